@@ -1,0 +1,25 @@
+"""Weak supervision for span extraction: rules, weak labels, a tagger, and their union."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `import wslabel` and `wslabel --help` cost nothing.
+_HOMES = {
+    "Corpus": "wslabel.api",
+    "Document": "wslabel.document",
+    "Span": "wslabel.document",
+    "WslabelError": "wslabel.errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wslabel' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, "__version__"]

@@ -1,0 +1,88 @@
+"""The array types that a corpus is made of."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+
+def frozen(values: ArrayLike, dtype: DTypeLike = np.int32) -> Array:
+    """A read-only array, as mapped files give, so that each kernel is compiled only once."""
+    array = np.ascontiguousarray(values, dtype=dtype)
+    array.flags.writeable = False
+    return array
+
+
+def bounds(lengths: ArrayLike) -> Array:
+    """Where consecutive runs of these lengths start, and where the last one ends.
+
+    >>> bounds([2, 0, 3]).tolist()
+    [0, 2, 2, 5]
+    """
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def spread(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Every number in the ranges `[start, end)`, as (its range's index, the number).
+
+    >>> [part.tolist() for part in spread(np.array([4, 9]), np.array([6, 10]))]
+    [[0, 0, 1], [4, 5, 9]]
+    """
+    lengths = ends - starts
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (starts - bounds(lengths)[:-1])[owners]
+
+
+def containing(starts: Array, positions: ArrayLike) -> Any:
+    """The index of the run that holds each position, given the runs' bounds."""
+    # Needles of another type would make NumPy convert the whole haystack.
+    return starts.searchsorted(np.asarray(positions, starts.dtype), "right") - 1
+
+
+@dataclass(frozen=True)
+class Strings:
+    """A list of strings as one UTF-8 buffer, which kernels and Arrow read in place."""
+
+    data: Array
+    offsets: Array
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Strings":
+        return cls.of_bytes([string.encode() for string in strings])
+
+    @classmethod
+    def of_bytes(cls, encoded: list[bytes]) -> "Strings":
+        offsets = bounds(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), frozen(offsets, np.int64))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        data = self.data[self.offsets[0] : self.offsets[-1]].tobytes()
+        offsets = (self.offsets - self.offsets[0]).tolist()
+        return (data[start:end].decode() for start, end in pairwise(offsets))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.data, self.offsets)
+
+    def between(self, start: int, end: int) -> "Strings":
+        return Strings(self.data, self.offsets[start : end + 1])
+
+    def to_arrow(self) -> Any:
+        import pyarrow as pa
+
+        buffers = [None, pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
+        return pa.Array.from_buffers(pa.large_string(), len(self), buffers)
+
+
+def _restore(data: Array, offsets: Array) -> Strings:
+    return Strings(frozen(data, np.uint8), frozen(offsets, np.int64))

@@ -1,0 +1,88 @@
+"""Write a corpus to disk, or add documents to one."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from wslabel.corpus.pipeline import DEFAULT_PIPELINE, PIPELINE_LAYERS, add_layers
+from wslabel.corpus.shard import Shard
+from wslabel.corpus.sharded import Reading, ShardedCorpus, Source, as_corpus, map_shards
+from wslabel.corpus.storage import (
+    MANIFEST,
+    Manifest,
+    ShardFile,
+    is_saved_corpus,
+    read_manifest,
+    write_manifest,
+    write_shard,
+)
+from wslabel.document import Document
+from wslabel.errors import WslabelError
+from wslabel.output import replace_folder
+
+Progress = Callable[[int], object]  # told how many more documents are done
+
+
+def write_corpus(
+    source: Source, folder: Path, reading: Reading, layers: Collection[str], progress: Progress
+) -> Manifest:
+    """The folder appears whole or not at all."""
+    if unknown := set(layers) - PIPELINE_LAYERS:
+        raise WslabelError(
+            f"a pipeline computes no layer {min(unknown)!r}. "
+            f"Choose from {', '.join(sorted(PIPELINE_LAYERS))}."
+        )
+    recorded = source.pipeline if isinstance(source, ShardedCorpus) else DEFAULT_PIPELINE
+    manifest = Manifest(reading.pipeline or recorded, sorted(layers))
+    with replace_folder(folder, MANIFEST) as scratch:
+        _write_shards(source, scratch, reading, manifest, progress)
+    return manifest
+
+
+def add_to_corpus(source: Source, folder: Path, reading: Reading, progress: Progress) -> Manifest:
+    """New documents get shards of their own. They count once the manifest names them."""
+    from filelock import FileLock
+
+    if not is_saved_corpus(folder):
+        raise WslabelError(f"{folder}: there is no corpus here to add to. Index one first.")
+    with FileLock(folder / ".lock"):
+        manifest = read_manifest(folder)
+        if reading.pipeline not in (None, manifest.pipeline):
+            raise WslabelError(
+                f"{folder}: the corpus uses the pipeline {manifest.pipeline}, not "
+                f"{reading.pipeline}. Leave the pipeline out, or index everything again."
+            )
+        documents = _new_only(reading.documents(source), folder)
+        try:
+            _write_shards(documents, folder, Reading(), manifest, progress)
+        finally:
+            kept = {file.name for file in read_manifest(folder).shards}
+            for path in folder.glob(f"{'[0-9a-f]' * 32}.arrow"):
+                if path.name not in kept:
+                    path.unlink()
+    return manifest
+
+
+def _write_shards(
+    source: Source, folder: Path, reading: Reading, manifest: Manifest, progress: Progress
+) -> None:
+    layers = manifest.layers
+
+    def save(shard: Shard) -> ShardFile:
+        return write_shard(folder, add_layers(shard, layers))
+
+    for file in map_shards(save, source, replace(reading, pipeline=manifest.pipeline)):
+        manifest.shards.append(file)
+        progress(file.documents)
+    write_manifest(folder, manifest)
+
+
+def _new_only(documents: Iterable[Document], folder: Path) -> Iterator[Document]:
+    known = {id_ for shard in as_corpus(folder).shards for id_ in shard.ids}
+    for document in documents:
+        if document.id in known:
+            raise WslabelError(
+                f"{folder}: the corpus already has a document with the id {document.id!r}. "
+                "Add only new documents, each with an id of its own."
+            )
+        yield document

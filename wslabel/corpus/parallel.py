@@ -1,0 +1,78 @@
+"""Run one function over a stream of tasks, on every core once that pays."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from wslabel.corpus.spacy_import import claim_process
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_WORKER_START_SECONDS = 1.5
+_LOOKAHEAD = 8  # tasks read ahead, to judge how much work is left
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+def run_tasks(function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """Results in the order of the tasks, with only a few of either in memory at a time."""
+    stream = iter(tasks)
+    yield from map(function, islice(stream, 1))  # it pays for imports, so it is not timed
+    ahead = deque(islice(stream, _LOOKAHEAD))
+    while ahead:
+        began = time.perf_counter()
+        result = function(ahead.popleft())
+        seconds = time.perf_counter() - began
+        yield result
+        ahead.extend(islice(stream, 1))
+        if seconds * len(ahead) > _WORKER_START_SECONDS and _can_share(function):
+            waiting = (ahead.popleft() for _ in range(len(ahead)))
+            yield from _run_in_workers(function, chain(waiting, stream))
+            return
+
+
+def _can_share(function: Callable[[Any], Any]) -> bool:
+    """A Python rule may hold what cannot be sent to another process, such as an open file."""
+    import cloudpickle
+    import loky
+
+    if loky.cpu_count() < 2:
+        return False
+    try:
+        cloudpickle.dumps(function)
+    except Exception:
+        return False
+    return True
+
+
+def _run_in_workers(function: Callable[[Task], Result], tasks: Iterator[Task]) -> Iterator[Result]:
+    import loky
+
+    workers = loky.cpu_count()
+    pool = loky.ProcessPoolExecutor(workers, initializer=_start_worker, env=_ONE_THREAD)
+    try:
+        running = deque(pool.submit(function, task) for task in islice(tasks, 2 * workers))
+        while running:
+            result = running.popleft().result()
+            running.extend(pool.submit(function, task) for task in islice(tasks, 1))
+            yield result
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    parent = os.getppid()
+
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    claim_process()

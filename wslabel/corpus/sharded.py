@@ -1,0 +1,105 @@
+"""A corpus as a list of shards, and the stream that works through one without holding it."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wslabel.corpus.build import batches, build_shard
+from wslabel.corpus.parallel import run_tasks
+from wslabel.corpus.pipeline import DEFAULT_PIPELINE, add_layers, missing_layers
+from wslabel.corpus.shard import Shard
+from wslabel.corpus.storage import is_saved_corpus, read_manifest, read_shard
+from wslabel.document import Document
+from wslabel.formats import read_documents
+
+Result = TypeVar("Result")
+
+
+class ShardedCorpus:
+    """Documents in order. Layers that are computed for it stay with it, in memory."""
+
+    def __init__(self, shards: list[Shard]) -> None:
+        self.shards = shards
+
+    def __len__(self) -> int:
+        return sum(map(len, self.shards))
+
+    def __iter__(self) -> Iterator[Document]:
+        return chain.from_iterable(shard.documents() for shard in self.shards)
+
+    def __getitem__(self, index: int) -> Document:
+        number = range(len(self))[index]
+        for shard in self.shards:
+            if number < len(shard):
+                break
+            number -= len(shard)
+        return shard.document(number)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} documents, {self.token_count:,} tokens>"
+
+    @property
+    def token_count(self) -> int:
+        return sum(shard.token_count for shard in self.shards)
+
+    @property
+    def pipeline(self) -> str:
+        return self.shards[0].pipeline if self.shards else DEFAULT_PIPELINE
+
+    def require(self, layers: Collection[str]) -> None:
+        """Compute those of the layers that are missing, on every core."""
+        lacking = [shard for shard in self.shards if missing_layers(shard, layers)]
+        for shard, done in zip(lacking, run_tasks(partial(add_layers, layers=layers), lacking)):
+            shard.columns, shard.graph = done.columns, done.graph
+
+
+Source = ShardedCorpus | str | os.PathLike[str] | Iterable[str | dict[str, Any] | Document]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a source. Without `pipeline`, a saved corpus uses the one it recorded."""
+
+    pipeline: str | None = None
+    format: str | None = None
+    text_column: str | None = None
+
+    def documents(self, source: Source) -> Iterator[Document]:
+        if isinstance(source, ShardedCorpus) or is_saved_corpus(source):
+            return iter(as_corpus(source))
+        return read_documents(source, format=self.format, text_column=self.text_column)
+
+
+_DEFAULTS = Reading()
+
+
+def as_corpus(source: Source, reading: Reading = _DEFAULTS) -> ShardedCorpus:
+    """Open a saved corpus, or read texts into memory; a corpus is returned as it is."""
+    if isinstance(source, ShardedCorpus):
+        return source
+    if is_saved_corpus(source):
+        return ShardedCorpus([open_shard() for open_shard in _openers(source, reading)])
+    return ShardedCorpus(list(map_shards(lambda shard: shard, source, reading)))
+
+
+def map_shards(
+    function: Callable[[Shard], Result], source: Source, reading: Reading = _DEFAULTS
+) -> Iterator[Result]:
+    """`function` of each shard in order, in flat memory. It may run in other processes."""
+    if isinstance(source, ShardedCorpus):
+        return map(function, source.shards)
+    return run_tasks(lambda open_shard: function(open_shard()), _openers(source, reading))
+
+
+def _openers(source: Any, reading: Reading) -> Iterator[Callable[[], Shard]]:
+    """Cheap to send: a worker maps or builds its own shard."""
+    if is_saved_corpus(source):
+        manifest = read_manifest(Path(source))
+        pipeline = reading.pipeline or manifest.pipeline
+        return (partial(read_shard, Path(source), file, pipeline) for file in manifest.shards)
+    pipeline = reading.pipeline or DEFAULT_PIPELINE
+    return (partial(build_shard, batch, pipeline) for batch in batches(reading.documents(source)))

@@ -1,0 +1,128 @@
+"""Open an input file as text: the one place where bytes are unpacked and decoded."""
+
+import gzip
+import io
+import math
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TextIO
+
+from wslabel.document import Document
+from wslabel.errors import WslabelError, logger
+from wslabel.output import PathLike
+
+Placed = tuple[str, Document]  # where a document stands, for messages, and the document
+
+# In order of trust. Among single-byte encodings a guess from a few accents is often wrong.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_HEAD_CHARS = 4096
+
+
+@dataclass
+class InputFile:
+    """A file to read. Line ends arrive as `\\n`, and a byte-order mark is dropped."""
+
+    path: Path
+    name_in_folder: str | None = None
+    text_column: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and without a closing `.gz`."""
+        return format_suffix(self.path)
+
+    def at(self, line: int) -> str:
+        return f"{self.path}, line {line}"
+
+    def default_id(self, position: int) -> str:
+        return f"{self.name_in_folder}#{position}" if self.name_in_folder else str(position)
+
+    def head(self) -> str:
+        """Enough of the beginning to tell the format."""
+        with self._decoded(errors="replace") as stream:
+            return stream.read(_HEAD_CHARS)
+
+    def read(self) -> str:
+        with self.open() as stream:
+            return stream.read()
+
+    @contextmanager
+    def open(self) -> Iterator[TextIO]:
+        if "\0" in (head := self.head()) or head.startswith("%PDF-"):
+            raise self._not_text()
+        try:
+            with self._decoded(errors="strict") as stream:
+                yield stream
+        except UnicodeDecodeError:
+            with self._decoded(errors="replace") as stream:
+                line = next((n for n, text in enumerate(stream, 1) if "\ufffd" in text), 1)
+            raise WslabelError(
+                f"{self.at(line)}: these bytes are not {self._encoding.removesuffix('-sig')}, "
+                "as the earlier ones are. The file is damaged or mixes encodings; save it as UTF-8."
+            ) from None
+
+    @cached_property
+    def _encoding(self) -> str:
+        from charset_normalizer import from_bytes  # slow to import, and `--help` reads nothing
+
+        with self._binary() as stream:
+            # ASCII lines tell nothing, and a whole line never ends inside a UTF-8 character.
+            sample = next((line for line in stream if not line.isascii()), b"")
+        sample += b"\0" * (-len(sample) % 4)  # completes the line end of UTF-16 and UTF-32
+        matches = from_bytes(
+            sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        )
+        encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default=None)
+        if encoding is None:
+            raise self._not_text()
+        if encoding == "cp1252":
+            logger.warning(
+                "%s is not UTF-8, and is read as Windows-1252. If it is not, save it as UTF-8.",
+                self.path,
+            )
+        return "utf-8-sig" if encoding == "utf_8" else encoding
+
+    @contextmanager
+    def _decoded(self, errors: str) -> Iterator[TextIO]:
+        with self._binary() as stream, io.TextIOWrapper(stream, self._encoding, errors) as text:
+            yield text
+
+    @contextmanager
+    def _binary(self) -> Iterator[Any]:
+        try:
+            if self.path.exists() and not self.path.is_file():
+                raise WslabelError(f"{self.path} is a folder or a pipe. Give the path of a file.")
+            with self.path.open("rb") as stream:
+                packed = stream.peek(2).startswith(b"\x1f\x8b")
+                yield gzip.GzipFile(fileobj=stream) if packed else stream
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise WslabelError(
+                f"{self.path} is a damaged or incomplete gzip file. Copy or pack it again."
+            ) from None
+        except OSError as error:
+            raise unreadable(error, self.path) from None
+
+    def _not_text(self) -> WslabelError:
+        return WslabelError(
+            f"{self.path} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
+            "Save it as text, CSV or JSON Lines in UTF-8."
+        )
+
+
+def read_text(path: PathLike) -> str:
+    """The whole of a text file, whichever way it was saved."""
+    return InputFile(Path(path)).read()
+
+
+def format_suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def unreadable(error: OSError, path: PathLike) -> WslabelError:
+    return WslabelError(
+        f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
+    )

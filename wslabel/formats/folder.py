@@ -1,0 +1,79 @@
+"""Choose the files of a folder that hold documents."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wslabel.errors import WslabelError, logger
+from wslabel.formats.files import InputFile, unreadable
+from wslabel.formats.registry import BY_SUFFIX, TEXT, Format, format_of
+
+Chosen = list[tuple[InputFile, Format]]
+
+# Left by systems and editors, and skipped without a word.
+_LITTER = re.compile(r"\..*|~\$.*|.*~|__MACOSX|__pycache__|thumbs\.db|desktop\.ini", re.IGNORECASE)
+_ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e)(\.(txt|md))?", re.IGNORECASE)
+
+
+def choose_files(folder: Path, format: Format | None, text_column: str | None) -> Chosen:
+    """The files to read, by name. Those left out are reported."""
+    files = [InputFile(path, _name(path, folder), text_column) for path in _walk(folder)]
+    usable = [file for file in files if not _ABOUT_THE_FOLDER.fullmatch(file.path.name)]
+    found = [(file, kind) for file in usable if (kind := _format_if_known(file))]
+    if format is None:
+        chosen = _main_kind(found, folder)
+    else:
+        chosen = [(file, kind) for file, kind in found if kind is format]
+        chosen = chosen or [(file, format) for file in usable]
+    if not chosen:
+        suffixes = ", ".join(sorted({file.suffix for file in usable} - {""})[:8])
+        raise WslabelError(
+            f"{folder} holds no file of a known format{f', only {suffixes}' if suffixes else ''}. "
+            "Give a folder of .txt, .jsonl, .csv or .conll files, or name the format with --from."
+        )
+    read = {file.path for file, _ in chosen}
+    if skipped := [str(file.name_in_folder) for file in files if file.path not in read]:
+        names = ", ".join(skipped[:3]) + (", ..." if len(skipped) > 3 else "")
+        logger.warning("%s: skipped %d of %d files (%s).", folder, len(skipped), len(files), names)
+    return chosen
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def fail(error: OSError) -> None:
+        raise unreadable(error, error.filename)
+
+    seen = set()
+    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        if (real := Path(parent).resolve()) in seen:  # a link back
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not _LITTER.fullmatch(name))
+        yield from (Path(parent, name) for name in sorted(names) if not _LITTER.fullmatch(name))
+
+
+def _name(path: Path, folder: Path) -> str:
+    # Bytes that the file system could not decode would not survive as JSON.
+    return path.relative_to(folder).as_posix().encode(errors="backslashreplace").decode()
+
+
+def _format_if_known(file: InputFile) -> Format | None:
+    if file.suffix in BY_SUFFIX:
+        return format_of(file)
+    try:
+        return None if file.suffix or "\0" in file.head() else format_of(file)
+    except WslabelError:
+        return None  # no suffix, and not text either
+
+
+def _main_kind(found: Chosen, folder: Path) -> Chosen:
+    """Texts or data files, whichever are more: the others are notes, lists or earlier results."""
+    texts = [(file, kind) for file, kind in found if kind is TEXT]
+    data = [(file, kind) for file, kind in found if kind is not TEXT]
+    if texts and len(texts) == len(data):
+        raise WslabelError(
+            f"{folder} holds both texts ({texts[0][0].name_in_folder}) and data files "
+            f"({data[0][0].name_in_folder}). Choose with --from text or --from {data[0][1].name}."
+        )
+    return max(texts, data, key=len)

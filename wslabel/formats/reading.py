@@ -1,0 +1,93 @@
+"""Stream documents from a file, a folder or Python objects."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wslabel.document import Document
+from wslabel.errors import WslabelError
+from wslabel.formats.checks import check_document
+from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.folder import choose_files
+from wslabel.formats.records import document_id, from_record
+from wslabel.formats.registry import format_named, format_of
+from wslabel.output import PathLike
+
+Source = PathLike | Iterable[str | Mapping[str, Any] | Document]
+
+
+def read_documents(
+    source: Source, *, format: str | None = None, text_column: str | None = None
+) -> Iterator[Document]:
+    """Yield the documents of a path, or of strings, records and documents, checked and in order.
+
+    A document without an id gets its position from 0, or its file's name within the folder.
+
+    >>> [(document.id, document.text) for document in read_documents(["an oak", "an ash"])]
+    [('0', 'an oak'), ('1', 'an ash')]
+    """
+    if isinstance(source, str | os.PathLike):
+        return _with_distinct_ids(_from_path(_existing(source), format, text_column))
+    if isinstance(source, Mapping | Document):
+        source = [source]
+    if not isinstance(source, Iterable) or isinstance(source, bytes) or hasattr(source, "columns"):
+        raise WslabelError(
+            f"Cannot read documents from a {type(source).__name__}. Give a path, or a list of "
+            'strings, records or documents; for a data frame, frame.to_dict("records").'
+        )
+    return _with_distinct_ids(_from_objects(source, text_column))
+
+
+def _existing(source: PathLike) -> Path:
+    name = os.fspath(source)
+    if name and os.path.exists(name):  # noqa: PTH110, as Path.exists raises on a long text
+        return Path(name)
+    # A text passed in place of a path must not end up in a log.
+    is_prose = len(name.split()) > 3 and not os.path.splitext(name)[1][1:].isalnum()  # noqa: PTH122
+    raise WslabelError(
+        f"{'The given string' if is_prose else name or 'An empty name'} is not a file or a folder. "
+        "Check the path. In Python, pass texts as a list."
+    )
+
+
+def _from_path(path: Path, format_name: str | None, text_column: str | None) -> Iterator[Placed]:
+    format = format_named(format_name) if format_name else None
+    if path.is_dir():
+        for file, its_format in choose_files(path, format, text_column):
+            yield from its_format.read(file)
+    else:
+        file = InputFile(path, text_column=text_column)
+        yield from (format or format_of(file)).read(file)
+
+
+def _from_objects(items: Iterable[Any], text_column: str | None) -> Iterator[Placed]:
+    for position, item in enumerate(items):
+        where = f"Item {position}"
+        if isinstance(item, Document):
+            check_document(item, where)
+            id = document_id(item.id, where) or str(position)
+            yield where, item if id == item.id else replace(item, id=id)
+        else:
+            yield where, from_record(item, where, str(position), text_column)
+
+
+def _with_distinct_ids(placed: Iterable[Placed]) -> Iterator[Document]:
+    # A nameless database lives in a small cache and spills to disk, so memory stays flat.
+    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
+        seen.execute("CREATE TABLE places (id BLOB PRIMARY KEY, place BLOB) WITHOUT ROWID")
+        execute = seen.cursor().execute
+        for where, document in placed:
+            id = document.id.encode(errors="backslashreplace")
+            try:
+                execute("INSERT INTO places VALUES (?, ?)", (id, os.fsencode(where)))
+            except sqlite3.IntegrityError:
+                [first] = execute("SELECT place FROM places WHERE id = ?", (id,)).fetchone()
+                raise WslabelError(
+                    f"{where}: the id {document.id!r} is already used ({os.fsdecode(first)}). "
+                    "Give each document its own id, or leave all ids out."
+                ) from None
+            yield document

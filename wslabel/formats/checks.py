@@ -19,12 +19,7 @@ def check_document(document: Document, where: str) -> None:
             raise WslabelError(
                 f"{where}: character {error.start} is half of a surrogate pair. Remove it."
             ) from None
-    if document.spans:
-        _check_inside(document.spans, "span", len(text), where)
-        for number, span in enumerate(document.spans, 1):
-            if span.extra:
-                stored = span.extra.get("text")
-                check_stored_text(stored, text[span.start : span.end], f"{where}: span {number}")
+    check_spans(document, where)
     _check_inside(document.votes, "vote", len(text), where)
     for number, relation in enumerate(document.relations, 1):
         _check_inside(relation.arguments, f"relation {number}, argument", len(text), where)
@@ -35,6 +30,15 @@ def check_document(document: Document, where: str) -> None:
         _check_in_order(starts, ends, "sentence", len(text), where)
     if document.tokens is not None:
         check_tokens(document.tokens, where)
+
+
+def check_spans(document: Document, where: str) -> None:
+    text = document.text
+    for number, span in enumerate(document.spans or (), 1):
+        if span.extra or not 0 <= span.start < span.end <= len(text):
+            what = f"{where}: span {number}"
+            _check_offsets(span.start, span.end, len(text), what)
+            check_stored_text(span.extra.get("text"), text[span.start : span.end], what)
 
 
 def check_tokens(tokens: Tokens, where: str) -> None:

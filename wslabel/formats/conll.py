@@ -53,7 +53,7 @@ def encode(documents: Iterable[Document]) -> bytes:
 
 
 def _columns(line: str) -> list[str]:
-    line = line.strip(" \t\n\ufeff")
+    line = line.strip(" \t\n")
     cells = line.split("\t" if "\t" in line else " ")  # other white space can be a token
     return [cell.strip(" ") for cell in cells if cell.strip(" ")]
 
@@ -71,7 +71,7 @@ def _blocks(file: InputFile) -> Iterator[_Block]:
         for number, row in enumerate(map(_columns, lines), 1):
             if not row:
                 in_sentence = False
-            elif row[0].startswith(_MARKER):
+            elif row[0].lstrip("\ufeff").startswith(_MARKER):
                 yield block
                 facts = dict(parse_qsl("&".join(" ".join(row).split())))
                 block, in_sentence = _Block(number, facts), False

@@ -52,8 +52,13 @@ class InputFile:
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
-        if "\0" in (head := self.head()) or head.startswith("%PDF-"):
-            raise self._not_text()
+        head = self.head()
+        if head.startswith("%PDF-"):
+            raise self._not_text("it is a PDF")
+        if "\0" in head:
+            raise self._not_text(
+                "it holds NUL characters, as binary files and UTF-16 without a byte-order mark do"
+            )
         try:
             with self._decoded(errors="strict") as stream:
                 yield stream
@@ -78,7 +83,7 @@ class InputFile:
         )
         encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default=None)
         if encoding is None:
-            raise self._not_text()
+            raise self._not_text("its bytes are not UTF-8, UTF-16 or Windows-1252")
         if encoding == "cp1252":
             logger.warning(
                 "%s is not UTF-8, and is read as Windows-1252. If it is not, save it as UTF-8.",
@@ -106,10 +111,9 @@ class InputFile:
         except OSError as error:
             raise unreadable(error, self.path) from None
 
-    def _not_text(self) -> WslabelError:
+    def _not_text(self, cause: str) -> WslabelError:
         return WslabelError(
-            f"{self.path} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
-            "Save it as text, CSV or JSON Lines in UTF-8."
+            f"{self.path} is not text: {cause}. Save it as text, CSV or JSON Lines in UTF-8."
         )
 
 

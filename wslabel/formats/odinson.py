@@ -68,7 +68,7 @@ def _fields(sentence: Any, where: str) -> tuple[dict[str, list[str]], list[Edge]
     if raw is None:
         raise WslabelError(f'{where}: no tokens. Add a TokensField named "raw" or "word".')
     columns = {"raw": raw, "word": raw, **columns}
-    count = sentence.get("numTokens", len(raw))
+    count = len(raw)
     for name, values in columns.items():
         if len(values) != count:
             raise WslabelError(

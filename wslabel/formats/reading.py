@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wslabel.document import Document
-from wslabel.errors import WslabelError
+from wslabel.errors import WslabelError, logger
 from wslabel.formats.checks import check_document
 from wslabel.formats.files import InputFile, Placed
 from wslabel.formats.folder import choose_files
@@ -57,11 +57,16 @@ def _existing(source: PathLike) -> Path:
 def _from_path(path: Path, format_name: str | None, text_column: str | None) -> Iterator[Placed]:
     format = format_named(format_name) if format_name else None
     if path.is_dir():
-        for file, its_format in choose_files(path, format, text_column):
-            yield from its_format.read(file)
+        files = choose_files(path, format, text_column)
     else:
         file = InputFile(path, text_column=text_column)
-        yield from (format or format_of(file)).read(file)
+        files = [(file, format or format_of(file))]
+    for file, its_format in files:
+        placed = None
+        for placed in its_format.read(file):
+            yield placed
+        if placed is None:
+            logger.warning("%s holds no documents.", file.path)
 
 
 def _from_objects(items: Iterable[Any], text_column: str | None) -> Iterator[Placed]:

@@ -1,6 +1,7 @@
 """Documents as JSON records and back, without loss."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -209,24 +210,27 @@ def _relation_record(relation: Relation) -> dict[str, Any]:
 def _tokens(items: Sequence[Any], text: str, where: str) -> Tokens:
     if items and all(isinstance(item, str) for item in items):
         words = [word for item in items if (word := item.strip())]
-        if (starts := find_words(text, words)) is None:
+        if (found := find_words(text, words)) is None:
             raise WslabelError(
                 f'{where}: the "tokens" do not spell the text. Give each its "start" and "end".'
             )
-        return Tokens(text, starts, [start + len(word) for start, word in zip(starts, words)])
+        return Tokens(text, found, [start + len(word) for start, word in zip(found, words)])
 
-    offsets = _parse_all(items, "tokens", _offsets, where)
-    objects = [item if isinstance(item, dict) else {} for item in items]
-    keys = dict.fromkeys(key for item in objects for key in item)
+    objects: list[Any] = [item if isinstance(item, dict) else {} for item in items]
+    starts, ends = ([item.get(key) for item in objects] for key in ("start", "end"))
+    if {*map(type, starts), *map(type, ends)} != {int}:  # tokens are many, so look before parsing
+        offsets = _parse_all(items, "tokens", _offsets, where)
+        starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
+    keys = dict.fromkeys(chain.from_iterable(objects))
     layers = {key: [item.get(key) for item in objects] for key in keys if key not in _TOKEN_KEYS}
     edges: list[Edge] | None = None
     if "edges" in keys:
         incoming = _parse_all(objects, "tokens", _incoming_edges, where)
         edges = [(head, i, label) for i, pairs in enumerate(incoming) for head, label in pairs]
-    tokens = Tokens(text, [s for s, _ in offsets], [e for _, e in offsets], layers, edges)
+    tokens = Tokens(text, starts, ends, layers, edges)
     check_tokens(tokens, where)
     if "text" in keys:
-        for number, (item, (start, end)) in enumerate(zip(objects, offsets), 1):
+        for number, (item, start, end) in enumerate(zip(objects, starts, ends), 1):
             check_stored_text(item.get("text"), text[start:end], f"{where}: token {number}")
     return without_blanks(tokens)
 

@@ -19,7 +19,10 @@ def read_terms(path: PathLike, column: str | None = None) -> list[str]:
         terms = _from_table(file, column)
     else:
         terms = file.read().split("\n")
-    return list(dict.fromkeys(filter(None, map(str.strip, terms))))
+    distinct = list(dict.fromkeys(filter(None, map(str.strip, terms))))
+    if not distinct:
+        logger.warning("%s holds no terms.", path)
+    return distinct
 
 
 def _from_json(file: InputFile) -> list[str]:

@@ -36,7 +36,7 @@ def tokenized_document(
     ends = [*map(add, starts, map(len, words))]
     text = "".join(pieces[:-1] + words[-1:])
     tokens = without_blanks(Tokens(text, starts, ends, layers or {}, edges))
-    document = Document(id, text, tokens=tokens, sentences=[])
+    document = Document(id, text, tokens=tokens)
     kept = (
         touched_tokens(tokens.starts, tokens.ends, starts[first], ends[end - 1])
         for first, end in bounds

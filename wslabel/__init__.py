@@ -7,10 +7,23 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that `import wslabel` and `wslabel --help` cost nothing.
 _HOMES = {
-    "Corpus": "wslabel.api",
+    "Corpus": "wslabel.patterns",
     "Document": "wslabel.document",
+    "Extractor": "wslabel.extractor",
+    "Rules": "wslabel.rules",
     "Span": "wslabel.document",
     "WslabelError": "wslabel.errors",
+    "analyze": "wslabel.scoring.analysis",
+    "evaluate": "wslabel.scoring",
+    "index": "wslabel.patterns",
+    "label": "wslabel.aggregate.labeling",
+    "labeling_function": "wslabel.rules",
+    "load": "wslabel.extractor",
+    "load_rules": "wslabel.rules",
+    "parse_rules": "wslabel.rules",
+    "read": "wslabel.patterns",
+    "train": "wslabel.extractor",
+    "write": "wslabel.corpus.export",
 }
 __all__ = list(_HOMES)
 

@@ -39,7 +39,8 @@ class Columns:
     layer_starts: Array
     postings: Array  # token positions, by id and then by position
     posting_starts: Array
-    lookups: dict[Any, Array] = field(default_factory=dict, init=False, repr=False)
+    lookups: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    _members: dict[str, tuple[Strings, Array]] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, columns: Mapping[str, Column]) -> "Columns":
@@ -90,6 +91,11 @@ class Columns:
 
     def members(self, layer: str) -> tuple[Strings, Array]:
         """Every single value of a layer, and the id of the entry that is or holds it."""
+        if layer not in self._members:
+            self._members[layer] = self._list_members(layer)
+        return self._members[layer]
+
+    def _list_members(self, layer: str) -> tuple[Strings, Array]:
         entries = self.entries(layer)
         ids = np.arange(*self.id_range(layer))
         if layer not in self.with_sets:

@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 _WORKER_START_SECONDS = 1.5
 _LOOKAHEAD = 8  # tasks read ahead, to judge how much work is left
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_worker_function: Callable[[Any], Any]
 
 
 def run_tasks(function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
@@ -54,18 +55,26 @@ def _run_in_workers(function: Callable[[Task], Result], tasks: Iterator[Task]) -
     import loky
 
     workers = loky.cpu_count()
-    pool = loky.ProcessPoolExecutor(workers, initializer=_start_worker, env=_ONE_THREAD)
+    pool = loky.ProcessPoolExecutor(
+        workers, initializer=_start_worker, initargs=(function,), env=_ONE_THREAD
+    )
     try:
-        running = deque(pool.submit(function, task) for task in islice(tasks, 2 * workers))
+        running = deque(pool.submit(_work, task) for task in islice(tasks, 2 * workers))
         while running:
             result = running.popleft().result()
-            running.extend(pool.submit(function, task) for task in islice(tasks, 1))
+            running.extend(pool.submit(_work, task) for task in islice(tasks, 1))
             yield result
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _start_worker() -> None:
+def _work(task: Any) -> Any:
+    return _worker_function(task)
+
+
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    global _worker_function
+    _worker_function = function  # sent once, as it may hold a long term list
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     parent = os.getppid()
 

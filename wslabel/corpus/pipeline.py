@@ -27,7 +27,11 @@ _PASSAGES_PER_BATCH = 4
 
 
 class MissingPipeline(WslabelError):
-    """The spaCy pipeline is not installed. Callers add what needed it."""
+    """The spaCy pipeline is not installed."""
+
+    def needed_by(self, user: str, layers: Collection[str]) -> WslabelError:
+        needed = ", ".join(sorted(PIPELINE_LAYERS.intersection(layers)))
+        return WslabelError(f"{user} needs the layer {needed}, but {self}")
 
 
 def missing_layers(shard: Shard, layers: Collection[str]) -> frozenset[str]:

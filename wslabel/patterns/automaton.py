@@ -1,0 +1,139 @@
+"""Run compiled token patterns on a shard."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from wslabel.corpus import Shard
+from wslabel.corpus.arrays import Array, bounds
+from wslabel.errors import WslabelError
+from wslabel.patterns import syntax as s
+from wslabel.patterns.anchors import Anchor, width
+from wslabel.patterns.compiler import Compiler
+from wslabel.patterns.found import CAPTURE_START, CHOICES, END, MATCH, NAME, START, Found
+from wslabel.patterns.kernel import FULL, NONE, Scratch, Tokens, scan
+from wslabel.patterns.lookup import Lookup
+
+MOST_CANDIDATES = 1 << 24  # per shard
+MOST_STATES = 1 << 27  # a pattern's meeting points times a sentence's tokens
+_FIRST_ROWS = 1 << 16
+_NO_SPANS, _NO_SPAN_STARTS = np.empty((2, 0), np.int64), np.zeros(1, np.int64)
+
+
+class TooManyMatches(WslabelError):
+    """A limit on the work for one shard was passed. Callers add the rule's name."""
+
+
+class Automaton:
+    """Token patterns, matched in one pass. A row's owner is the number of its pattern."""
+
+    def __init__(self, surfaces: Sequence[s.Surface], hints: Sequence[Anchor] = ()) -> None:
+        compiled = Compiler(surfaces, hints)
+        self.tables = list(compiled.tables)  # the caller supplies the spans of each
+        self._program = compiled.program
+        self._names = list(compiled.names)
+        self._slots, self._looks = compiled.most_slots, compiled.most_looks
+        self._lookup = Lookup(list(compiled.tests))
+        self._widest = max((width(surface)[1] for surface in surfaces), default=0)
+
+    def run(
+        self,
+        shard: Shard,
+        tables: Sequence[Found] = (),
+        every_candidate: bool = False,
+        holding: Array | None = None,
+    ) -> Found:
+        """With `holding`, sorted tokens, candidates that hold none of them may be left out."""
+        spans, span_starts = _NO_SPANS, _NO_SPAN_STARTS
+        if tables:
+            tables = [t.take(np.lexsort([-t.rows[:, END], t.rows[:, START]])) for t in tables]
+            spans = np.concatenate([table.rows[:, START:CHOICES] for table in tables]).T.copy()
+            span_starts = bounds([*map(len, tables)])
+        columns = shard.columns
+        tokens = Tokens(
+            columns.values,
+            columns.postings,
+            columns.posting_starts,
+            shard.sentence_starts,
+            *self._lookup.bind(columns),
+            spans,
+            span_starts,
+        )
+        found = self._scan(shard, tokens, every_candidate, holding)
+        return _with_carried_captures(found, tables) if tables else found
+
+    def _scan(self, shard: Shard, tokens: Tokens, every: bool, holding: Array | None) -> Found:
+        places = shard.longest_sentence + 1
+        states = places * max(self._slots, self._looks, 1)
+        if states > MOST_STATES:
+            raise TooManyMatches(
+                f"too many choices for a sentence of {places - 1:,} tokens. "
+                "Simplify the pattern, or break that text into sentences."
+            )
+        rows = _FIRST_ROWS
+        while rows <= MOST_CANDIDATES:
+            scratch, rows = _workspace.at_least(shard.token_count, places, states, rows)
+            given = NONE if holding is None else len(holding)
+            if holding is not None:
+                scratch.positions[:given] = holding
+            matches, captures = scan(
+                self._program, tokens, scratch, self._slots, every, given, self._widest
+            )
+            if matches != FULL:
+                return Found(
+                    scratch.matches[:matches].copy(),
+                    scratch.captures[:captures].copy(),
+                    self._names,
+                )
+            rows *= 16
+        _workspace.release()
+        raise TooManyMatches(
+            f"more than {MOST_CANDIDATES:,} candidates in one part of the corpus. "
+            "Bound the pattern's repeats, as in []{0,20}, or run fewer rules at once."
+        )
+
+
+class _Workspace(threading.local):
+    """A thread's buffers, kept between runs. Memory that is never touched costs nothing."""
+
+    def __init__(self) -> None:
+        self.release()
+
+    def release(self) -> None:
+        self._sizes = (0, 0, 0, 0)
+        self._scratch: Scratch | None = None
+
+    def at_least(self, *sizes: int) -> tuple[Scratch, int]:
+        grown = tuple(map(max, self._sizes, sizes))
+        if self._scratch is None or grown != self._sizes:
+            tokens, places, states, rows = self._sizes = grown  # type: ignore[assignment]
+            self._scratch = Scratch(
+                clock=np.zeros(1, np.int64),
+                seen=np.zeros(states, np.int64),
+                frames=np.empty((rows, 5), np.int64),
+                trail=np.empty((rows, 2), np.int64),
+                reached=np.zeros(places, bool),
+                ends=np.empty((places, 2), np.int64),
+                looked=np.empty(states, np.int8),
+                bits=np.zeros(tokens // 64 + 1, np.int64),
+                positions=np.empty(tokens, np.int64),
+                tasks=np.empty((rows, 5), np.int64),
+                matches=np.empty((rows, 5), np.int64),
+                captures=np.empty((rows, 4), np.int64),
+            )
+        return self._scratch, self._sizes[-1]
+
+
+_workspace = _Workspace()
+
+
+def _with_carried_captures(found: Found, tables: Sequence[Found]) -> Found:
+    """Replace each note of a mention that was used by the captures that it carries."""
+    is_note = found.captures[:, NAME] < 0
+    notes = found.captures[is_note]
+    carried = Found.concatenate(tables).take(notes[:, CAPTURE_START])
+    captures = carried.captures.copy()
+    captures[:, MATCH] = notes[captures[:, MATCH], MATCH]
+    own = Found(found.rows, found.captures[~is_note], found.names)
+    return own.with_captures(Found(found.rows, captures, carried.names))

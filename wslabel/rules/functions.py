@@ -1,0 +1,136 @@
+"""Run rules that are Python functions, and load them from a file."""
+
+import re
+import sys
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from operator import index
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from wslabel.corpus import Shard
+from wslabel.corpus.pipeline import PIPELINE_LAYERS, MissingPipeline, add_layers
+from wslabel.document import Document, Edge, Offsets, Token, Tokens
+from wslabel.errors import WslabelError
+from wslabel.formats import read_text
+from wslabel.rules.rule import ARG, FunctionRule
+
+
+def document_for_rules(shard: Shard, number: int) -> Document:
+    """With tokens whose layers are computed when first read, and without gold."""
+    document = shard.tokenized(number)
+    assert document.tokens is not None
+    first, end = shard.document_starts[number : number + 2].tolist()
+    starts, ends = document.tokens.starts, document.tokens.ends
+    layers = _LazyLayers(shard, first, end)
+    tokens = Tokens(document.text, starts, ends, layers, _LazyEdges(layers))
+    return replace(document, tokens=tokens, spans=None, relations=[], context=[])
+
+
+def call(rule: FunctionRule, document: Document) -> list[Offsets]:
+    try:
+        results = rule.function(document) or ()
+        single = isinstance(results, Token | re.Match) or _is_pair(results)
+        results = [results] if single else list(results)
+    except MissingPipeline as error:
+        raise WslabelError(f"{rule.title} reads a layer of the tokens, but {error}") from None
+    except Exception as error:
+        # The exception's own message may quote the document, so only its type is shown.
+        code = getattr(rule.function, "__code__", None)
+        raise WslabelError(
+            f"{rule.title} raised {type(error).__name__}{_line(error, code and code.co_filename)} "
+            f"on document {document.id!r}. Mend the function; in Python, the traceback shows more."
+        ) from error
+    try:
+        spans = [_offsets(result) for result in results if result is not None and result != []]
+    except (TypeError, ValueError, AttributeError):
+        raise WslabelError(
+            f"{rule.title} gave something other than a span on document {document.id!r}. "
+            "Yield (start, end) in characters, a token, a list of tokens, or an `re` match."
+        ) from None
+    for start, end in spans:
+        if not 0 <= start <= end <= len(document.text):
+            raise WslabelError(
+                f"{rule.title} gave the span ({start}, {end}) on document {document.id!r}, which "
+                f"has {len(document.text)} characters. Count characters, with the end exclusive."
+            )
+    return spans
+
+
+def load_python_rules(path: Path) -> list[FunctionRule]:
+    """Run the file, and take the rules that it leaves at its top level."""
+    source = read_text(path)
+    module = ModuleType(f"_wslabel_rules_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    try:
+        exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+    except Exception as error:
+        raise WslabelError(
+            f"{path}{_line(error, str(path))}: {type(error).__name__}: {error}. Mend the file."
+        ) from error
+    finally:
+        del sys.modules[module.__name__]  # so that its functions travel to workers by value
+    values = [
+        v for value in vars(module).values() for v in (value if type(value) is list else [value])
+    ]
+    rules = dict.fromkeys(value for value in values if isinstance(value, FunctionRule))
+    return [replace(rule, file=path) for rule in rules]
+
+
+def _line(error: Exception, filename: object) -> str:
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]
+    return f" at line {lines[-1]}" if lines else ""
+
+
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and hasattr(value[0], "__index__")
+
+
+def _offsets(result: Any) -> Offsets:
+    if isinstance(result, re.Match):
+        start, end = result.span(ARG if ARG in result.re.groupindex else 0)
+        return max(start, 0), max(end, 0)  # -1 if the group took no part
+    if not isinstance(result, Sequence):
+        return index(result.start), index(result.end)
+    if isinstance(result[0], Token):
+        return result[0].start, result[-1].end
+    start, end = result
+    return index(start), index(end)
+
+
+class _LazyLayers(Mapping[str, Sequence[Any]]):
+    def __init__(self, shard: Shard, first_token: int, end_token: int) -> None:
+        self.shard, self.tokens = shard, (first_token, end_token)
+        self._read: dict[str, Sequence[Any]] = {}
+
+    def __getitem__(self, layer: str) -> Sequence[Any]:
+        if layer not in self._read:
+            self._read[layer] = add_layers(self.shard, [layer]).columns.read(layer, *self.tokens)
+        return self._read[layer]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(PIPELINE_LAYERS.union(self.shard.columns.layers)))
+
+    def __len__(self) -> int:
+        return len([*iter(self)])
+
+
+class _LazyEdges(Sequence[Edge]):
+    def __init__(self, layers: _LazyLayers) -> None:
+        self._layers = layers
+        self._edges: list[Edge] | None = None
+
+    def _parsed(self) -> list[Edge]:
+        if self._edges is None:
+            shard = add_layers(self._layers.shard, ["incoming"])
+            self._edges = shard.graph.edges(*self._layers.tokens)
+        return self._edges
+
+    def __getitem__(self, position: Any) -> Any:
+        return self._parsed()[position]
+
+    def __len__(self) -> int:
+        return len(self._parsed())

@@ -1,0 +1,81 @@
+"""Rules from files, folders, functions and dictionaries."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from wslabel.errors import WslabelError
+from wslabel.rules.entries import rule_from_entry
+from wslabel.rules.functions import load_python_rules
+from wslabel.rules.grammar import GrammarReader
+from wslabel.rules.rule import Rule
+from wslabel.rules.ruleset import Rules
+from wslabel.rules.saving import YAML_SUFFIXES
+
+RuleSource = Rules | Rule | str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
+
+
+def load_rules(source: RuleSource, *, variables: Mapping[str, str] | None = None) -> Rules:
+    """Rules from a YAML file, a Python file, a folder of them, or a list of any of these.
+
+    The list may also hold labeling functions, and dictionaries with a rule's keys.
+    `variables` override the `vars` of the YAML files. A Python file is run.
+    """
+    if isinstance(source, Rules):
+        return source
+    if isinstance(source, Rule):
+        return Rules([source])
+    if isinstance(source, Mapping):
+        return Rules([rule_from_entry(source)])
+    if isinstance(source, str | os.PathLike):
+        return _load_path(Path(source), variables or {})
+    if not isinstance(source, Iterable):
+        raise WslabelError(
+            f"a {type(source).__name__} is not a rule. Give a path, or put "
+            "@wslabel.labeling_function(label=...) above a function."
+        )
+    parts = [load_rules(part, variables=variables) for part in source]
+    return Rules(
+        [rule for part in parts for rule in part], [f for part in parts for f in part.files]
+    )
+
+
+def parse_rules(text: str, *, variables: Mapping[str, str] | None = None) -> Rules:
+    """Rules from the text of a YAML file, which cannot import others."""
+    return Rules(GrammarReader(variables or {}).read_string(text))
+
+
+def rule_files(folder: Path) -> list[Path]:
+    """The files of a folder that `load_rules` reads; hidden ones and subfolders are left out."""
+    suffixes = (*YAML_SUFFIXES, ".py")
+    paths = (path for path in folder.iterdir() if path.is_file() and path.name[0] not in ".~")
+    return sorted(path for path in paths if path.suffix.lower() in suffixes)
+
+
+def _load_path(path: Path, variables: Mapping[str, str]) -> Rules:
+    if not path.exists():
+        raise WslabelError(f"{path}: there is no such rule file or folder. Check the path.")
+    # A file that another one imports runs through that one only, and may need its variables.
+    outcomes: dict[Path, Iterable[Rule] | WslabelError] = {}
+    used: set[Path] = set()
+    for file in rule_files(path) if path.is_dir() else [path]:
+        reader = GrammarReader(variables)
+        try:
+            is_python = file.suffix.lower() == ".py"
+            outcomes[file] = load_python_rules(file) if is_python else reader.read_file(file)
+            used.update(other.resolve() for other in reader.used)
+        except WslabelError as error:
+            outcomes[file] = error
+    rules: list[Rule] = []
+    for file, outcome in outcomes.items():
+        if file.resolve() not in used:
+            if isinstance(outcome, WslabelError):
+                raise outcome
+            rules += outcome
+    if not rules:
+        raise WslabelError(
+            f"{path}: no rules here. List them under `rules:` in a YAML file, or put "
+            "@wslabel.labeling_function(label=...) above a function in a Python file."
+        )
+    return Rules(rules, [*outcomes, *used])

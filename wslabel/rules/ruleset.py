@@ -1,0 +1,163 @@
+"""A set of rules: a corpus in, votes out."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wslabel.corpus import Shard, ShardedCorpus, Source, as_corpus
+from wslabel.corpus.pipeline import MissingPipeline
+from wslabel.errors import logger
+from wslabel.patterns import Capture
+from wslabel.patterns import syntax as s
+from wslabel.patterns.diagnosis import Inventory, diagnose, inventory
+from wslabel.patterns.found import END, OWNER, START, Found
+from wslabel.patterns.matches import read_matches
+from wslabel.rules.rounds import Runner
+from wslabel.rules.rule import FunctionRule, PatternRule, Rule
+from wslabel.rules.saving import save_rules, to_yaml
+from wslabel.rules.votes import ShardVotes, Voter, Votes
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A span in a grammar's store. An event's filler has no label unless it was given one."""
+
+    id: str
+    start: int
+    end: int
+    text: str
+    label: str | None
+    source: str
+    captures: list[Capture]
+
+
+class Rules(Sequence[Rule]):
+    """Rules in the order of their files. Those that are not `enabled` are kept but not run."""
+
+    def __init__(self, rules: Iterable[Rule] = (), files: Iterable[Path] = ()) -> None:
+        self._rules = list(rules)
+        self.files = list(files)  # all that was read for them
+        self._runner = Runner([rule for rule in self._rules if rule.enabled])
+
+    def __len__(self) -> int:
+        return len(self._rules)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Rules(self._rules[index]) if isinstance(index, slice) else self._rules[index]
+
+    def __add__(self, more: Iterable[Rule]) -> "Rules":
+        return Rules([*self, *more], [*self.files, *getattr(more, "files", ())])
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} rules: {', '.join(rule.name for rule in self._rules[:8])}>"
+
+    @cached_property
+    def voters(self) -> list[Voter]:
+        return [Voter(rule.name, rule.label, rule.veto) for rule in self._runner.rules]
+
+    @property
+    def layers(self) -> frozenset[str]:
+        """The layers that the patterns test."""
+        return self._runner.layers
+
+    @property
+    def has_python(self) -> bool:
+        return any(isinstance(rule, FunctionRule) for rule in self._runner.rules)
+
+    def apply(self, corpus: Source) -> Votes:
+        """Every rule's votes, and the `votes` that the documents brought."""
+        prepared = self._prepared(corpus)
+        parts = [self.vote(shard) for shard in prepared.shards]
+        counts = sum(
+            np.bincount(p.voter, minlength=len(p.voters))[: len(self.voters)] for p in parts
+        )
+        if prepared.token_count:
+            present = set().union(*(inventory(shard, self.layers) for shard in prepared.shards))
+            fired = {self.voters[number].source for number in np.flatnonzero(counts)}
+            self.warn(fired, present, prepared.pipeline)
+        return Votes(parts)
+
+    def vote(self, shard: Shard) -> ShardVotes:
+        """`apply` for one shard, without its warnings."""
+        found = self._runner.run(shard)
+        rows = self._runner.labelled(found).rows[:, [OWNER, START, END]]
+        voters = self.voters
+        if shard.voters:
+            rows = np.concatenate([rows, shard.votes + np.array([len(voters), 0, 0])])
+            voters = voters + [Voter(*voter) for voter in shard.voters]
+        relating, events = self._relation_rules
+        related = found.where(relating[found.rows[:, OWNER]]) if relating.any() else Found()
+        if relating.any():  # the events of one trigger are one vote
+            rows = np.unique(rows, axis=0)
+        voter, start, end = rows.T
+        return ShardVotes(shard, voters, voter, start, end, related, events)
+
+    def mentions(self, corpus: Source, *, use_state: bool = True) -> list[Mention]:
+        """What Odinson's store would hold: whole matches, and the fillers that events promote.
+
+        Without `use_state`, each rule runs once and `@Label` matches nothing.
+        """
+        shards = self._prepared(corpus).shards
+        return [mention for shard in shards for mention in self._mentions(shard, use_state)]
+
+    def warn(self, fired: Collection[str], present: Inventory, pipeline: str) -> None:
+        """Name the rules that cannot fire as written, given what a whole corpus showed."""
+        for rule in self._runner.patterns.values():
+            for cause in diagnose(rule.pattern, present, pipeline, rule.name in fired):
+                logger.warning("%s: %s", rule.title, cause)
+            if rule.name not in fired and rule.pattern.mentioned:
+                for label in sorted(rule.pattern.mentioned - self._labels_found_before(rule)):
+                    logger.warning(
+                        "%s: no rule finds @%s in an earlier round; check label and priority",
+                        rule.title,
+                        label,
+                    )
+
+    def to_yaml(self) -> str:
+        return to_yaml(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """To one YAML file, or else to a folder, which can hold Python rules too."""
+        save_rules(self._rules, Path(path))
+
+    def _prepared(self, source: Source) -> ShardedCorpus:
+        corpus = as_corpus(source)
+        with suppress(MissingPipeline):  # running the rules names the one that needs it
+            corpus.require(self.layers)
+        return corpus
+
+    @cached_property
+    def _relation_rules(self) -> tuple[Any, frozenset[int]]:
+        relating = np.zeros(len(self.voters), bool)
+        for number, rule in self._runner.patterns.items():
+            relating[number] = rule.is_relation and not rule.veto
+        patterns = self._runner.patterns.items()
+        return relating, frozenset(number for number, rule in patterns if rule.pattern.is_event)
+
+    def _labels_found_before(self, later: Rule) -> set[str | None]:
+        labels: set[str | None] = set()
+        for rule in self._runner.rules:
+            if later.priority.next_round(rule.priority.next_round(0) or 1):
+                tree = rule.pattern.tree if isinstance(rule, PatternRule) else None
+                arguments = tree.arguments if isinstance(tree, s.Event) else ()
+                labels |= {rule.label, *(arg.label for arg in arguments if arg.promoted)}
+        return labels
+
+    def _mentions(self, shard: Shard, use_state: bool) -> Iterator[Mention]:
+        found = self._runner.run(shard, use_state).sorted_by(OWNER)
+        rules = self._runner.rules
+        parts = [(found, [rules[number].label for number in found.rows[:, OWNER]])]
+        parts += [(part, [label] * len(part)) for _, label, part in self._runner.promoted(found)]
+        stored = set()
+        for part, labels in parts:
+            for match, number, label in zip(read_matches(shard, part), part.rows[:, OWNER], labels):
+                place = match.id, match.start, match.end
+                if (key := (*place, label, *match.captures)) not in stored or not use_state:
+                    stored.add(key)
+                    yield Mention(*place, match.text, label, rules[number].name, match.captures)

@@ -42,9 +42,9 @@ class Found:
         shifts = bounds([*map(len, parts)])
         return whole.with_captures(
             *[
-                cls(whole.rows, p.captures + [shift, 0, 0, 0], p.names)
+                cls(whole.rows, p.captures + np.array([shift, 0, 0, 0]), p.names)
                 for p, shift in zip(parts, shifts)
-            ]  # noqa: RUF005
+            ]
         )
 
     def take(self, chosen: Array) -> "Found":

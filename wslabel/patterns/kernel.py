@@ -139,7 +139,7 @@ def _search(
             elif depth >= len(frames) or marks >= len(trail):
                 return FULL, 0
             elif opcode == SPLIT:
-                choices *= _MIX
+                choices = choices * _MIX + 1
                 _push(
                     frames, depth, code[address, B], position, marks, choices + address + 1, _FRESH
                 )
@@ -157,7 +157,7 @@ def _search(
                     following = FAIL
                 elif address == goal:
                     following = FAIL
-                    if target == NONE or position == target:  # noqa: SIM109
+                    if target == NONE or position == target:
                         scratch.ends[found, 0], scratch.ends[found, 1] = position, choices
                         found += 1
                         if not every_end:
@@ -203,7 +203,7 @@ def _search(
                         end = position + step if code[address, B] else farthest - step
                         if reached[end - low]:
                             reached[end - low] = False
-                            mixed = choices * _MIX + end - position
+                            mixed = choices * _MIX + 1 + end - position
                             _push(frames, depth, ranking + 1, end, marks, mixed, _FRESH)
                             depth += 1
                     address, ranking, stamp = FAIL, NONE, outer_stamp

@@ -129,7 +129,7 @@ def _find_values(
 def narrow(
     data: Array, offsets: Array, low: int, high: int, depth: int, more: Array, first: int, end: int
 ) -> tuple[int, int]:
-    """Of the sorted strings `[low, high)`, alike up to `depth`, those going on with `more[first:end]`."""
+    """Of the sorted strings `[low, high)`, those that have `more[first:end]` at `depth`."""
     for upper in range(2):
         left, right = low, high
         while left < right:

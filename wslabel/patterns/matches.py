@@ -1,8 +1,7 @@
 """Matches as users see them. They stay in arrays until someone looks."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, overload
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array, bounds, containing
+from wslabel.document import Offsets
 from wslabel.patterns.found import (
     CAPTURE_END,
     CAPTURE_START,
@@ -20,6 +20,7 @@ from wslabel.patterns.found import (
     START,
     Found,
 )
+from wslabel.patterns.spelling import span_hashes, span_texts
 
 _BATCH = 2048  # matches that are turned into objects at a time
 
@@ -42,7 +43,8 @@ class Match:
     end: int
     text: str
     captures: list[Capture]  # left to right, outer ones first
-    sentence: Capture
+    sentence: Offsets  # of the sentence around it
+    document_text: str = field(repr=False, compare=False)
 
     def to_record(self) -> dict[str, Any]:
         captures = [
@@ -90,27 +92,30 @@ class Matches(Sequence[Match]):
         ]
         return matches if chosen.step > 0 else matches[::-1]
 
-    def counts(self, name: str | None = None) -> Counter[str]:
-        """How often each text was captured as `name`, or without one, matched."""
-        counts: Counter[str] = Counter()
-        for shard, found in self.parts:
-            spans = found.rows[:, [START, END]]
-            if name is not None:
-                spans = found.captures[found.named(name)][:, [CAPTURE_START, CAPTURE_END]]
-            counts.update(span_texts(shard, *spans[spans[:, 0] < spans[:, 1]].T))
-        return counts
+    def most_common(self, n: int = 10, capture: str | None = None) -> list[tuple[str, int]]:
+        """The `n` texts most often captured under a name, or else matched, with their counts."""
+        spans = [_spans(found, capture) for _, found in self.parts]
+        hashes = [span_hashes(shard, *own.T) for (shard, _), own in zip(self.parts, spans)]
+        if not any(map(len, hashes)):
+            return []
+        _, firsts, counts = np.unique(np.concatenate(hashes), return_index=True, return_counts=True)
+        best = np.lexsort([firsts, -counts])[:n]
+        starts = bounds([*map(len, hashes)])
+        texts = []
+        for first, part in zip(firsts[best].tolist(), containing(starts, firsts[best]).tolist()):
+            texts += span_texts(self.parts[part][0], *spans[part][[first - starts[part]]].T)
+        return list(zip(texts, counts[best].tolist()))
 
     @cached_property
     def _starts(self) -> Array:
         return bounds([len(found) for _, found in self.parts])
 
 
-def span_texts(shard: Shard, start_tokens: Array, end_tokens: Array) -> list[str]:
-    """The text of each span that is not empty, with its white space made single spaces."""
-    numbers, starts, ends = shard.character_spans(start_tokens, end_tokens)
-    texts = {number: shard.texts[number] for number in np.unique(numbers).tolist()}
-    places = zip(numbers.tolist(), starts.tolist(), ends.tolist())
-    return [" ".join(texts[number][start:end].split()) for number, start, end in places]
+def _spans(found: Found, capture: str | None) -> Array:
+    spans = found.rows[:, START : END + 1]
+    if capture is not None:
+        spans = found.captures[found.named(capture), CAPTURE_START:]
+    return spans[spans[:, 0] < spans[:, 1]]
 
 
 def read_matches(shard: Shard, found: Found) -> Iterator[Match]:
@@ -120,39 +125,29 @@ def read_matches(shard: Shard, found: Found) -> Iterator[Match]:
         low, high = found.captures[:, MATCH].searchsorted([first, first + _BATCH])
         captures = found.captures[low:high]
         captures = captures[np.lexsort([-captures[:, CAPTURE_END], captures[:, CAPTURE_START]])]
-        sentences = rows[:, SENTENCE]
-        extent = shard.sentence_starts[sentences], shard.sentence_starts[sentences + 1]
-        numbers, lows, highs = shard.character_spans(*extent)
-
-        def offsets(owners: Array, starts: Array, ends: Array) -> tuple[list[int], list[int]]:
-            """An empty span stands before the next token, or at its sentence's end."""
-            shift, limit = shard.text_starts[numbers[owners]], highs[owners]  # noqa: B023
-            begin = np.minimum(shard.starts.take(starts, mode="clip") - shift, limit)
-            begin = np.where(starts == shard.token_count, limit, begin)
-            return begin.tolist(), np.where(
-                starts < ends, shard.ends[ends - 1] - shift, begin
-            ).tolist()
-
-        owners = captures[:, MATCH] - first
+        owners, sentences = captures[:, MATCH] - first, rows[:, SENTENCE]
         held: list[list[tuple[int, int, int]]] = [[] for _ in range(len(rows))]
-        places = offsets(owners, captures[:, CAPTURE_START], captures[:, CAPTURE_END])
+        places = _characters(shard, sentences[owners], *captures[:, CAPTURE_START:].T)[1:]
         for owner, name, start, end in zip(owners.tolist(), captures[:, NAME].tolist(), *places):
             held[owner].append((name, start, end))
-        places = offsets(np.arange(len(rows)), rows[:, START], rows[:, END])
-        for number, start, end, low, high, own in zip(
-            numbers.tolist(), *places, lows.tolist(), highs.tolist(), held
+
+        extent = shard.sentence_starts[sentences], shard.sentence_starts[sentences + 1]
+        places = _characters(shard, sentences, rows[:, START], rows[:, END])
+        for own, number, start, end, low, high in zip(
+            held, *places, *_characters(shard, sentences, *extent)[1:]
         ):
             if number != loaded:
                 loaded, id_, text = number, shard.ids[number], shard.texts[number]
             named = [
-                Capture(found.names[name][0], a, b, text[a:b], found.names[name][1])
-                for name, a, b in own
+                Capture(found.names[n][0], a, b, text[a:b], found.names[n][1]) for n, a, b in own
             ]
-            yield Match(
-                id_,
-                start,
-                end,
-                text[start:end],
-                named,
-                Capture("sentence", low, high, text[low:high]),
-            )
+            yield Match(id_, start, end, text[start:end], named, (low, high), text)
+
+
+def _characters(shard: Shard, sentences: Array, starts: Array, ends: Array) -> list[list[int]]:
+    """Documents and offsets. An empty span is before the next token, or at its sentence's end."""
+    last = shard.sentence_starts[sentences + 1] - 1
+    tokens = np.minimum(starts, last)
+    numbers, begin, end = shard.character_spans(tokens, np.maximum(ends, tokens + 1))
+    begin = np.where(starts > last, end, begin)
+    return [numbers.tolist(), begin.tolist(), np.where(starts < ends, end, begin).tolist()]

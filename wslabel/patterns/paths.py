@@ -60,7 +60,7 @@ def _follow(
     seen: Array,
 ) -> Array:
     pairs = [0 for _ in range(0)]
-    waiting = [(0, 0) for _ in range(0)]
+    waiting = [(at, at) for at in range(0)]
     stamp = 0
     for row in range(len(rows)):
         if (
@@ -74,7 +74,8 @@ def _follow(
             waiting.append((0, first))
         while waiting:
             address, token = waiting.pop()
-            if (slot := code[address, SLOT]) >= 0:
+            slot = code[address, SLOT]
+            if slot >= 0:
                 if seen[token - low, slot] == stamp:
                     continue
                 seen[token - low, slot] = stamp

@@ -16,6 +16,10 @@ class Priority:
         if self.next_round(0) is None:
             raise ValueError("write it as 3, 2-4, 2+ or [1,3]")
 
+    @property
+    def first_round(self) -> int:
+        return self.next_round(0) or 1
+
     def next_round(self, after: int) -> int | None:
         """The first of its rounds after this one.
 

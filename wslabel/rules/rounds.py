@@ -92,7 +92,7 @@ class Runner:
 
     def _run_rounds(self, shard: Shard, found: Found) -> Found:
         """A rule runs again only in a round that has mentions it has not seen."""
-        first_rounds = [rule.priority.next_round(0) or 1 for rule in self.rules]
+        first_rounds = [rule.priority.first_round for rule in self.rules]
         rounds = np.array(first_rounds)[found.rows[:, OWNER]]  # in which each row was found
         last_runs = dict.fromkeys(self._builders, 0)
         while True:

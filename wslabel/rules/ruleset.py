@@ -1,7 +1,7 @@
 """A set of rules: a corpus in, votes out."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,14 +12,13 @@ import numpy as np
 
 from wslabel.corpus import Shard, ShardedCorpus, Source, as_corpus
 from wslabel.corpus.pipeline import MissingPipeline
-from wslabel.errors import logger
 from wslabel.patterns import Capture
-from wslabel.patterns import syntax as s
-from wslabel.patterns.diagnosis import Inventory, diagnose, inventory
+from wslabel.patterns.diagnosis import inventory
 from wslabel.patterns.found import END, OWNER, START, Found
 from wslabel.patterns.matches import read_matches
+from wslabel.rules.checkup import Checkup
 from wslabel.rules.rounds import Runner
-from wslabel.rules.rule import FunctionRule, PatternRule, Rule
+from wslabel.rules.rule import FunctionRule, Rule
 from wslabel.rules.saving import save_rules, to_yaml
 from wslabel.rules.votes import ShardVotes, Voter, Votes
 
@@ -51,6 +50,9 @@ class Rules(Sequence[Rule]):
     def __getitem__(self, index: Any) -> Any:
         return Rules(self._rules[index]) if isinstance(index, slice) else self._rules[index]
 
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self._rules)
+
     def __add__(self, more: Iterable[Rule]) -> "Rules":
         return Rules([*self, *more], [*self.files, *getattr(more, "files", ())])
 
@@ -72,15 +74,11 @@ class Rules(Sequence[Rule]):
 
     def apply(self, corpus: Source) -> Votes:
         """Every rule's votes, and the `votes` that the documents brought."""
-        prepared = self._prepared(corpus)
-        parts = [self.vote(shard) for shard in prepared.shards]
-        counts = sum(
-            np.bincount(p.voter, minlength=len(p.voters))[: len(self.voters)] for p in parts
-        )
-        if prepared.token_count:
-            present = set().union(*(inventory(shard, self.layers) for shard in prepared.shards))
-            fired = {self.voters[number].source for number in np.flatnonzero(counts)}
-            self.warn(fired, present, prepared.pipeline)
+        parts = [self.vote(shard) for shard in self._prepared(corpus).shards]
+        checkup = Checkup()
+        for votes in parts:
+            checkup.add(self.observe(votes))
+        checkup.warn(self._rules)
         return Votes(parts)
 
     def vote(self, shard: Shard) -> ShardVotes:
@@ -106,18 +104,13 @@ class Rules(Sequence[Rule]):
         shards = self._prepared(corpus).shards
         return [mention for shard in shards for mention in self._mentions(shard, use_state)]
 
-    def warn(self, fired: Collection[str], present: Inventory, pipeline: str) -> None:
-        """Name the rules that cannot fire as written, given what a whole corpus showed."""
-        for rule in self._runner.patterns.values():
-            for cause in diagnose(rule.pattern, present, pipeline, rule.name in fired):
-                logger.warning("%s: %s", rule.title, cause)
-            if rule.name not in fired and rule.pattern.mentioned:
-                for label in sorted(rule.pattern.mentioned - self._labels_found_before(rule)):
-                    logger.warning(
-                        "%s: no rule finds @%s in an earlier round; check label and priority",
-                        rule.title,
-                        label,
-                    )
+    def observe(self, votes: ShardVotes) -> Checkup:
+        """One shard's part in the warnings of `apply`."""
+        shard, voters = votes.shard, np.flatnonzero(np.bincount(votes.voter)).tolist()
+        fired = {votes.voters[voter].source for voter in voters}
+        return Checkup(
+            fired, inventory(shard, self.layers), shard.pipeline if shard.token_count else None
+        )
 
     def to_yaml(self) -> str:
         return to_yaml(self)
@@ -139,15 +132,6 @@ class Rules(Sequence[Rule]):
             relating[number] = rule.is_relation and not rule.veto
         patterns = self._runner.patterns.items()
         return relating, frozenset(number for number, rule in patterns if rule.pattern.is_event)
-
-    def _labels_found_before(self, later: Rule) -> set[str | None]:
-        labels: set[str | None] = set()
-        for rule in self._runner.rules:
-            if later.priority.next_round(rule.priority.next_round(0) or 1):
-                tree = rule.pattern.tree if isinstance(rule, PatternRule) else None
-                arguments = tree.arguments if isinstance(tree, s.Event) else ()
-                labels |= {rule.label, *(arg.label for arg in arguments if arg.promoted)}
-        return labels
 
     def _mentions(self, shard: Shard, use_state: bool) -> Iterator[Mention]:
         found = self._runner.run(shard, use_state).sorted_by(OWNER)

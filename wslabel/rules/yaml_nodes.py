@@ -26,8 +26,9 @@ class Yaml:
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+            cause = getattr(error, "problem", "a control character")
             raise WslabelError(
-                f"{name}{place}: this is not YAML ({getattr(error, 'problem', 'a control character')}). "
+                f"{name}{place}: this is not YAML ({cause}). "
                 "Indent with spaces, and put each pattern and regex in 'single quotes'."
             ) from None
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from wslabel.table import format_table
+
 Interval = tuple[float, float]
 
 
@@ -73,12 +75,7 @@ class Report(Scores):
         for label, scores in [*self.labels.items(), ("overall", self)]:
             rows.append([label, "relaxed", *_cells(scores.relaxed)])
             rows.append(["", "exact", *_cells(scores.exact)])
-        widths = [max(map(len, column)) for column in zip(*rows)]
-        justify = [str.ljust] * 2 + [str.rjust] * (len(widths) - 2)
-        return "\n".join(
-            "  ".join(pad(cell, width) for pad, cell, width in zip(justify, row, widths))
-            for row in rows
-        )
+        return format_table(rows, left=2)
 
 
 def _cells(score: Score) -> list[str]:

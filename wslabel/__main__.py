@@ -1,0 +1,4 @@
+from wslabel.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""The `wslabel` command. Each command imports what it needs when it runs, so help is instant."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import wslabel
+from wslabel.cli.evaluate import evaluate
+from wslabel.cli.index import index
+from wslabel.cli.label import label
+from wslabel.cli.search import search
+from wslabel.errors import WslabelError, logger
+
+# Typer's own tracebacks would print local variables, and with them the user's text.
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for command in (index, search, label, evaluate):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"wslabel {wslabel.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Find spans in your texts without labels: rules, weak labels, a tagger, and their union."""
+    from wslabel.corpus.spacy_import import claim_process
+
+    claim_process()
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Bad input exits with 1 and bad usage with 2. Ctrl-C and a closed pipe end quietly."""
+    handler = _ToStderr()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        try:
+            app(arguments, prog_name="wslabel")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (WslabelError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)
+    finally:
+        logger.removeHandler(handler)

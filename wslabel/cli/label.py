@@ -1,0 +1,64 @@
+"""`wslabel label`."""
+
+import sys
+from typing import Any
+
+from wslabel.cli.options import (
+    AggregatorName,
+    CorpusPath,
+    FromFormat,
+    OutputFile,
+    Pipeline,
+    RulesPath,
+    TextColumn,
+    ToFormat,
+)
+from wslabel.cli.progress import counting
+from wslabel.errors import WslabelError, logger
+
+
+def label(
+    corpus: CorpusPath,
+    rules: RulesPath = None,
+    output: OutputFile = None,
+    aggregator: AggregatorName = "majority",
+    pipeline: Pipeline = None,
+    from_format: FromFormat = None,
+    to_format: ToFormat = None,
+    text_column: TextColumn = None,
+) -> None:
+    """Run rules, merge their votes into weak labels, and show how each rule did."""
+    from wslabel.aggregate import aggregator_named
+    from wslabel.corpus import Reading, Shard, map_shards
+    from wslabel.formats import writer_for
+    from wslabel.output import protect_inputs, replace_file
+    from wslabel.rules import load_rules
+    from wslabel.rules.checkup import Checkup
+    from wslabel.scoring.analysis import RuleAnalysis, analyze_shard
+
+    aggregate, writer = aggregator_named(aggregator), writer_for(output, to_format)
+    loaded = load_rules(rules or ())
+    protect_inputs(output, corpus, *loaded.files)
+
+    def work(shard: Shard) -> Any:
+        votes = loaded.vote(shard)
+        weak = aggregate(votes)
+        encoded = writer.encode(weak.documents(writer.needs_tokens))
+        return encoded, len(shard), len(weak), analyze_shard(votes), loaded.observe(votes)
+
+    analysis, checkup = RuleAnalysis(), Checkup()
+    documents = spans = 0
+    with replace_file(output) as file, counting("Labelled") as advance:
+        shards = map_shards(work, corpus, Reading(pipeline, from_format, text_column))
+        for encoded, more_documents, more_spans, counts, observed in shards:
+            file.write(encoded)
+            documents, spans = documents + more_documents, spans + more_spans
+            analysis.add(counts)
+            checkup.add(observed)
+            advance(more_documents)
+        if not analysis.counts and rules is None:
+            raise WslabelError(f"{corpus}: the documents have no `votes`. Give rules with --rules.")
+    checkup.warn(loaded)
+    # The table is the command's result, unless the labels themselves go to stdout.
+    print(analysis, file=sys.stderr if output in (None, "-") else sys.stdout)
+    logger.info(f"{spans:,} spans in {documents:,} documents")

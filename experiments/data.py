@@ -7,15 +7,18 @@ al. 2020, and for WikiGold from Zhang et al. 2021.
 """
 
 import json
+import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 import pooch
 
+import wslabel
 from wslabel.document import Document, Span, Vote
 from wslabel.errors import WslabelError
-from wslabel.formats import tokenized_document
+from wslabel.formats import read_documents, tokenized_document
 from wslabel.spans import TokenSpan, tags_to_spans
 
 WEAK_SETS = ("bc5cdr-weak", "laptopreview-weak", "ncbi-disease-weak", "wikigold-weak")
@@ -43,6 +46,16 @@ def load(name: str, split: str, *, votes: bool = False) -> list[Document]:
 def wikipedia_files() -> list[Path]:
     """3,052 raw articles in WikiExtractor's format, about 1 MB a file."""
     return [fetch(name) for name in _names_under("wikipedia-en/")]
+
+
+def wikipedia_corpus() -> Path:
+    """The articles as a corpus with every layer. It is indexed once, in pooch's cache."""
+    folder = pooch.os_cache("wslabel") / "wikipedia-en.corpus"
+    if not folder.exists():
+        print("Indexing Wikipedia once, which takes a quarter of an hour.", file=sys.stderr)
+        articles = chain.from_iterable(map(read_documents, wikipedia_files()))
+        wslabel.index(articles, folder, pipeline="en_core_web_sm")
+    return folder
 
 
 def fetch(name: str) -> Path:

@@ -1,12 +1,13 @@
 """The public data sets that experiments use, fetched by the URLs and hashes in sources.json.
 
 Credit belongs to their makers: WikiWars (Mazur and Dale 2010), LaptopReview (Pontiki et al. 2014),
-BC5CDR (J. Li et al. 2016), NCBI disease (Doğan et al. 2014), WikiGold (Balasuriya et al. 2009)
-and Wikipedia's editors. The labeling functions come from Y. Li et al. 2021, after Safranchik et
-al. 2020, and for WikiGold from Zhang et al. 2021.
+BC5CDR (J. Li et al. 2016), NCBI disease (Doğan et al. 2014), WikiGold (Balasuriya et al. 2009),
+SemEval-2010 task 8 (Hendrickx et al. 2010) and Wikipedia's editors. The labeling functions come
+from Y. Li et al. 2021, after Safranchik et al. 2020, and for WikiGold from Zhang et al. 2021.
 """
 
 import json
+import re
 import sys
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,7 @@ from xml.etree import ElementTree
 import pooch
 
 import wslabel
-from wslabel.document import Document, Span, Vote
+from wslabel.document import Argument, Document, Relation, Span, Vote
 from wslabel.errors import WslabelError
 from wslabel.formats import read_documents, tokenized_document
 from wslabel.spans import TokenSpan, tags_to_spans
@@ -28,6 +29,8 @@ _SOURCES = json.loads((_HERE / "sources.json").read_bytes())
 _LOCAL_COPIES = _HERE.parent.parent / "shared" / "data"
 _WEAK_FILES = {"train": "train", "dev": "valid", "valid": "valid", "test": "test"}
 _WIKIWARS_ARTICLES = {"train": slice(0, 16), "test": slice(16, 22)}
+_BC5CDR_FILES = {"train": "Training", "dev": "Development", "test": "Test"}
+_SEMEVAL_FILES = {"train": "TRAIN_FILE.TXT", "test": "TEST_FILE_FULL.TXT"}
 
 
 def load(name: str, split: str, *, votes: bool = False) -> list[Document]:
@@ -35,12 +38,25 @@ def load(name: str, split: str, *, votes: bool = False) -> list[Document]:
     if name == "wikiwars" and split in _WIKIWARS_ARTICLES and not votes:
         articles = _names_under("wikiwars/")[_WIKIWARS_ARTICLES[split]]
         return [_wikiwars_article(fetch(article)) for article in articles]
+    if name == "bc5cdr" and split in _BC5CDR_FILES and not votes:
+        return _pubtator(fetch(f"bc5cdr/CDR_{_BC5CDR_FILES[split]}Set.PubTator.txt"))
+    if name == "semeval2010-task8" and split in _SEMEVAL_FILES and not votes:
+        return _semeval(fetch(f"{name}/{_SEMEVAL_FILES[split]}"))
     if name in WEAK_SETS and split in _WEAK_FILES:
         return _weak_set(name, _WEAK_FILES[split], votes)
     raise WslabelError(
         f"There is no {split!r} split of {name!r}{' with votes' if votes else ''}. Choose wikiwars "
-        f"(train, test; no votes) or one of {', '.join(WEAK_SETS)} (train, dev, test)."
+        "or semeval2010-task8 (train, test; no votes), bc5cdr (train, dev, test; no votes) "
+        f"or one of {', '.join(WEAK_SETS)} (train, dev, test)."
     )
+
+
+def indexed(name: str, split: str) -> "wslabel.Corpus":
+    """A split with its gold and every layer. It is indexed once, in pooch's cache."""
+    folder = pooch.os_cache("wslabel") / f"{name}-{split}.corpus"
+    if not folder.exists():
+        wslabel.index(load(name, split), folder, pipeline="en_core_web_sm")
+    return wslabel.read(folder)
 
 
 def wikipedia_files() -> list[Path]:
@@ -83,6 +99,36 @@ def _wikiwars_article(path: Path) -> Document:
         spans.append(Span(start, len(text), outermost.tag))
         text += outermost.tail or ""
     return Document(path.name.removesuffix(".key.xml"), text, spans)
+
+
+def _pubtator(path: Path) -> list[Document]:
+    documents = []
+    for record in path.read_text("utf-8").strip().split("\n\n"):
+        title, abstract, *rows = record.split("\n")
+        id_, _, heading = title.split("|", 2)
+        mentions = [row.split("\t") for row in rows if row.split("\t")[1] != "CID"]
+        spans = [Span(int(start), int(end), label) for _, start, end, _, label, *_ in mentions]
+        documents.append(Document(id_, f"{heading} {abstract.split('|', 2)[2]}", spans))
+    return documents
+
+
+def _semeval(path: Path) -> list[Document]:
+    """The two nominals are spans. Cause-Effect has a `cause` and an `effect`; Other is none."""
+    documents = []
+    records = re.findall(r'^(\d+)\t"(.*)"\n([\w-]+)(?:\(e(\d))?', path.read_text("utf-8"), re.M)
+    for id_, marked, label, first in records:
+        text, spans = "", []
+        for number, part in enumerate(re.split("</?e[12]>", marked)):
+            if number % 2:
+                spans.append(Span(len(text), len(text) + len(part), "NOMINAL"))
+            text += part
+        document = Document(id_, text, spans, sentences=[(0, len(text))])
+        if first:
+            roles = zip(label.lower().split("-"), spans if first == "1" else spans[::-1])
+            arguments = tuple(Argument(role, span.start, span.end) for role, span in roles)
+            document.relations = [Relation(label, arguments)]
+        documents.append(document)
+    return documents
 
 
 def _weak_set(name: str, split: str, votes: bool) -> list[Document]:

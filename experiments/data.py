@@ -6,7 +6,9 @@ SemEval-2010 task 8 (Hendrickx et al. 2010) and Wikipedia's editors. The labelin
 from Y. Li et al. 2021, after Safranchik et al. 2020, and for WikiGold from Zhang et al. 2021.
 """
 
+import gzip
 import json
+import random
 import re
 import sys
 from itertools import chain
@@ -72,6 +74,12 @@ def wikipedia_corpus() -> Path:
         articles = chain.from_iterable(map(read_documents, wikipedia_files()))
         wslabel.index(articles, folder, pipeline="en_core_web_sm")
     return folder
+
+
+def company_names(count: int) -> list[str]:
+    """A fixed sample of Crunchbase's names, as skweak (Lison et al. 2021) lists them."""
+    listed = gzip.decompress(fetch("gaz-companies/crunchbase_companies.json.gz").read_bytes())
+    return random.Random(0).sample(json.loads(listed)["COMPANY"], count)
 
 
 def fetch(name: str) -> Path:

@@ -13,6 +13,7 @@ from wslabel.cli.index import index
 from wslabel.cli.label import label
 from wslabel.cli.search import search
 from wslabel.errors import WslabelError, logger
+from wslabel.spacy_import import claim_process
 
 # Typer's own tracebacks would print local variables, and with them the user's text.
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -33,8 +34,6 @@ def _common(
     ] = False,
 ) -> None:
     """Find spans in your texts without labels: rules, weak labels, a tagger, and their union."""
-    from wslabel.corpus.spacy_import import claim_process
-
     claim_process()
 
 

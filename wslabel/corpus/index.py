@@ -52,7 +52,8 @@ def add_to_corpus(source: Source, folder: Path, reading: Reading, progress: Prog
                 f"{folder}: the corpus uses the pipeline {manifest.pipeline}, not "
                 f"{reading.pipeline}. Leave the pipeline out, or index everything again."
             )
-        documents = _new_only(reading.documents(source), folder)
+        count = sum(file.documents for file in manifest.shards)
+        documents = _new_only(reading.documents(source, first_position=count), folder)
         try:
             _write_shards(documents, folder, Reading(), manifest, progress)
         finally:

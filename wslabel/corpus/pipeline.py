@@ -12,9 +12,9 @@ from wslabel.corpus.columns import SET_MARK, Column, Columns
 from wslabel.corpus.graph import Graph, label_columns
 from wslabel.corpus.normalize import plain
 from wslabel.corpus.shard import Shard
-from wslabel.corpus.spacy_import import import_spacy
 from wslabel.corpus.tokenizer import distinct
 from wslabel.errors import WslabelError
+from wslabel.spacy_import import import_spacy
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 WORD_LAYERS = frozenset({"raw", "word", "norm"})

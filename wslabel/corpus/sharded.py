@@ -68,10 +68,12 @@ class Reading:
     format: str | None = None
     text_column: str | None = None
 
-    def documents(self, source: Source) -> Iterator[Document]:
+    def documents(self, source: Source, first_position: int = 0) -> Iterator[Document]:
         if isinstance(source, ShardedCorpus) or is_saved_corpus(source):
             return iter(as_corpus(source))
-        return read_documents(source, format=self.format, text_column=self.text_column)
+        return read_documents(
+            source, format=self.format, text_column=self.text_column, first_position=first_position
+        )
 
 
 _DEFAULTS = Reading()

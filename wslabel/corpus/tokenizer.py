@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wslabel.corpus.arrays import Array, bounds, spread
-from wslabel.corpus.spacy_import import import_spacy
+from wslabel.spacy_import import import_spacy
 
 # spaCy takes quadratic time on a run without white space, so longer runs are split plainly.
 _LONGEST_RUN = 200

@@ -29,6 +29,7 @@ class InputFile:
     path: Path
     name_in_folder: str | None = None
     text_column: str | None = None
+    first_position: int = 0
 
     @property
     def suffix(self) -> str:
@@ -39,7 +40,9 @@ class InputFile:
         return f"{self.path}, line {line}"
 
     def default_id(self, position: int) -> str:
-        return f"{self.name_in_folder}#{position}" if self.name_in_folder else str(position)
+        if self.name_in_folder:
+            return f"{self.name_in_folder}#{position}"
+        return str(self.first_position + position)
 
     def head(self) -> str:
         """Enough of the beginning to tell the format."""

@@ -21,17 +21,23 @@ Source = PathLike | Iterable[str | Mapping[str, Any] | Document]
 
 
 def read_documents(
-    source: Source, *, format: str | None = None, text_column: str | None = None
+    source: Source,
+    *,
+    format: str | None = None,
+    text_column: str | None = None,
+    first_position: int = 0,
 ) -> Iterator[Document]:
     """Yield the documents of a path, or of strings, records and documents, checked and in order.
 
-    A document without an id gets its position from 0, or its file's name within the folder.
+    A document without an id gets its position, or its file's name within the folder.
 
     >>> [(document.id, document.text) for document in read_documents(["an oak", "an ash"])]
     [('0', 'an oak'), ('1', 'an ash')]
     """
     if isinstance(source, str | os.PathLike):
-        return _with_distinct_ids(_from_path(_existing(source), format, text_column))
+        return _with_distinct_ids(
+            _from_path(_existing(source), format, text_column, first_position)
+        )
     if isinstance(source, Mapping | Document):
         source = [source]
     if not isinstance(source, Iterable) or isinstance(source, bytes) or hasattr(source, "columns"):
@@ -39,7 +45,7 @@ def read_documents(
             f"Cannot read documents from a {type(source).__name__}. Give a path, or a list of "
             'strings, records or documents; for a data frame, frame.to_dict("records").'
         )
-    return _with_distinct_ids(_from_objects(source, text_column))
+    return _with_distinct_ids(_from_objects(source, text_column, first_position))
 
 
 def _existing(source: PathLike) -> Path:
@@ -54,12 +60,14 @@ def _existing(source: PathLike) -> Path:
     )
 
 
-def _from_path(path: Path, format_name: str | None, text_column: str | None) -> Iterator[Placed]:
+def _from_path(
+    path: Path, format_name: str | None, text_column: str | None, first_position: int
+) -> Iterator[Placed]:
     format = format_named(format_name) if format_name else None
     if path.is_dir():
         files = choose_files(path, format, text_column)
     else:
-        file = InputFile(path, text_column=text_column)
+        file = InputFile(path, text_column=text_column, first_position=first_position)
         files = [(file, format or format_of(file))]
     for file, its_format in files:
         placed = None
@@ -69,15 +77,17 @@ def _from_path(path: Path, format_name: str | None, text_column: str | None) -> 
             logger.warning("%s holds no documents.", file.path)
 
 
-def _from_objects(items: Iterable[Any], text_column: str | None) -> Iterator[Placed]:
+def _from_objects(
+    items: Iterable[Any], text_column: str | None, first_position: int
+) -> Iterator[Placed]:
     for position, item in enumerate(items):
-        where = f"Item {position}"
+        where, default_id = f"Item {position}", str(first_position + position)
         if isinstance(item, Document):
             check_document(item, where)
-            id = document_id(item.id, where) or str(position)
+            id = document_id(item.id, where) or default_id
             yield where, item if id == item.id else replace(item, id=id)
         else:
-            yield where, from_record(item, where, str(position), text_column)
+            yield where, from_record(item, where, default_id, text_column)
 
 
 def _with_distinct_ids(placed: Iterable[Placed]) -> Iterator[Document]:

@@ -80,8 +80,7 @@ class Builder:
 
     def event(self, keyword: Any, trigger: s.Surface, *arguments: s.EventArgument) -> s.Event:
         if keyword != "trigger":
-            cause = "a test goes in brackets, as in [tag=NN]; an event begins with `trigger =`"
-            raise self._refuse(cause, keyword)
+            raise self._refuse("an event begins with `trigger =`", keyword)
         names = {"trigger"}
         for argument in arguments:
             if argument.name in names:

@@ -35,7 +35,9 @@ class Compiler(Emitter):
         self.most_slots = self.most_looks = 0
         self._looks: list[tuple[int, int, bool]] = []
         self._own_looks: dict[s.Look, int] = {}
-        patterns, found, landmarks = [], [], []
+        patterns = []
+        found: list[tuple[int, int, int, int]] = []
+        landmarks: list[int] = []
         for surface in surfaces:
             first_anchor, first_look = len(found), len(self._looks)
             for marks, near, far in [*anchors(surface), *hints]:

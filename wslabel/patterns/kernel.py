@@ -31,7 +31,7 @@ from wslabel.patterns.opcodes import (
     C,
 )
 
-kernel = njit(cache=True, nogil=True, _nrt=False)
+kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 
 NONE, FULL = -1, -2
 _FRESH, _RANK_ENDS = -1, -2  # a frame's last field, unless it is a table row to go on from
@@ -260,7 +260,7 @@ def _gather_anchor(
     count = 0
     for word in range((tokens.values.shape[1] >> 6) + 1):
         while bits[word]:
-            scratch.positions[count] = (word << 6) + trailing_zeros(bits[word])
+            scratch.positions[count] = (word << 6) + trailing_zeros(bits[word])  # type: ignore[call-arg]
             bits[word] &= bits[word] - 1
             count += 1
     return best, count

@@ -134,10 +134,12 @@ def narrow(
         left, right = low, high
         while left < right:
             middle = (left + right) >> 1
-            at, order = offsets[middle] + depth, 0
+            at, order = offsets[middle] + depth, np.int64(0)
             for index in range(first, end):
                 order = (
-                    np.int64(data[at]) - np.int64(more[index]) if at < offsets[middle + 1] else -1
+                    np.int64(data[at]) - np.int64(more[index])
+                    if at < offsets[middle + 1]
+                    else np.int64(-1)
                 )
                 if order:
                     break

@@ -1,5 +1,6 @@
 """Pattern text in, syntax tree out."""
 
+import re
 import unicodedata
 from functools import cache
 from importlib.resources import files
@@ -69,22 +70,32 @@ def _parse_tree(pattern: str) -> Any:
                 opened.append(token)
                 if len(opened) > DEEPEST_NESTING:
                     cause = f"more than {DEEPEST_NESTING} groups inside each other; flatten them"
-                    raise PatternError(cause, pattern, token.start_pos)
+                    raise PatternError(cause, pattern, token.start_pos or 0)
             elif token == ")" and opened:
                 opened.pop()
         return parsing.feed_eof()
     except lark.UnexpectedInput as error:
-        ended = getattr(error, "token", None) == ""
-        offset = len(pattern.rstrip()) if ended else error.pos_in_stream or 0
-        accepted = parsing.accepts()
-        cause = next((text for name, text in _EXPECTATIONS.items() if name in accepted), "")
-        if ended and opened and "RPAR" in accepted:
-            cause, offset = "this `(` is never closed; add `)`", opened[-1].start_pos
-        elif pattern[offset : offset + 1] in ('"', "'", "/") and not hasattr(error, "token"):
-            cause = f"this {pattern[offset]} is never closed; close it, or put it in quotes"
-        elif opened and pattern[offset : offset + 1] in ("<", ">") and "LSQB" in accepted:
-            cause = "an edge cannot stand in this group; close it first, or expand with (?^ ...)"
-        raise PatternError(cause or "expected `)`, `|` or `&`", pattern, offset) from None
+        raise _explain(error, pattern, parsing.accepts(), opened) from None
+
+
+def _explain(error: Any, pattern: str, accepted: set[str], opened: list[Any]) -> PatternError:
+    token = getattr(error, "token", None)
+    offset = len(pattern.rstrip()) if token == "" else error.pos_in_stream or 0
+    character = pattern[offset : offset + 1]
+    expected = (text for name, text in _EXPECTATIONS.items() if name in accepted)
+    cause = next(expected, "this cannot stand here; quote it if it is a token")
+    if (named := re.match(r"\s*(\w+)\s*!?=", pattern)) and named[1] != "trigger":
+        cause = "a test goes in brackets, as in [tag=NN]; an event begins with `trigger =`"
+        offset = named.start(1)
+    elif token == "" and opened and "RPAR" in accepted:
+        cause, offset = "this `(` is never closed; add `)`", opened[-1].start_pos
+    elif token == "" and "ARGUMENT_NAME" in accepted and pattern.strip():
+        cause = "an event needs an argument, as in `agent = >nsubj`"
+    elif token is None and character in ('"', "'", "/"):
+        cause = f"this {character} is never closed; close it, or put it in quotes"
+    elif opened and character in ("<", ">") and "RPAR" in accepted:
+        cause = "an edge cannot stand in this group; close it first, or expand with (?^ ...)"
+    return PatternError(cause, pattern, offset)
 
 
 def _build(tree: Any, builder: Builder) -> Any:

@@ -83,7 +83,7 @@ def _follow(
             if opcode == STEP:
                 for edge in range(edge_starts[a, token], edge_starts[a, token + 1]):
                     if allowed[b, label_ids[a, edge]]:
-                        waiting.append((address + 1, np.int64(targets[a, edge])))
+                        waiting.append((address + 1, np.int64(targets[a, edge])))  # type: ignore[arg-type]
             elif opcode == EXIT:
                 pairs.append(row)
                 pairs.append(token)

@@ -29,7 +29,7 @@ def span_hashes(shard: Shard, start_tokens: Array, end_tokens: Array, layer: str
 def _hashes(ids: Array, data: Array, offsets: Array, starts: Array, ends: Array) -> Array:
     hashes = np.empty(len(starts), np.int64)
     for span in range(len(starts)):
-        value = 1
+        value = np.int64(1)
         for token in range(starts[span], ends[span]):
             for at in range(offsets[ids[token]], offsets[ids[token] + 1]):
                 value = (value ^ np.int64(data[at])) * _FNV_PRIME

@@ -30,13 +30,11 @@ def _define(name: str, value: Any, statements: dict[str, str]) -> None:
     statements[name] = ""
     if isinstance(value, FunctionRule):
         value = value.function
-    home = getattr(value, "__module__", None) or ""
+    home, own_name = getattr(value, "__module__", None) or "", getattr(value, "__name__", "")
     if isinstance(value, ModuleType):
         statement = f"import {value.__name__} as {name}"
-    elif (
-        _is_library(home) and getattr(sys.modules[home], getattr(value, "__name__", ""), 0) is value
-    ):
-        statement = f"from {home} import {value.__name__} as {name}"
+    elif _is_library(home) and getattr(sys.modules[home], own_name, None) is value:
+        statement = f"from {home} import {own_name} as {name}"
     elif isinstance(value, FunctionType):
         statement = _function(value, statements)
         if name != value.__name__:

@@ -16,6 +16,10 @@ from wslabel.rules.saving import YAML_SUFFIXES
 RuleSource = Rules | Rule | str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
 
 
+class NoRules(WslabelError):
+    """A rule file or folder that holds no rule."""
+
+
 def load_rules(source: RuleSource, *, variables: Mapping[str, str] | None = None) -> Rules:
     """Rules from a YAML file, a Python file, a folder of them, or a list of any of these.
 
@@ -74,7 +78,7 @@ def _load_path(path: Path, variables: Mapping[str, str]) -> Rules:
                 raise outcome
             rules += outcome
     if not rules:
-        raise WslabelError(
+        raise NoRules(
             f"{path}: no rules here. List them under `rules:` in a YAML file, or put "
             "@wslabel.labeling_function(label=...) above a function in a Python file."
         )

@@ -1,7 +1,7 @@
 """Write rules as files that `load_rules` reads."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -42,13 +42,29 @@ def save_rules(rules: Sequence[Rule], path: Path) -> None:
         _save_functions([r for r in rules if isinstance(r, FunctionRule) and r.enabled], folder)
 
 
-def _dump(entries: list[dict[str, Any]]) -> str:
-    for entry in entries:
-        for key in entry.keys() & WITH_VARIABLES:
-            entry[key] = entry[key].replace("${", "$${")
+def escape_variables(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """The entry as a file must spell it, so that no `${` in it is taken for a variable."""
+    return {
+        key: value.replace("${", "$${") if key in WITH_VARIABLES else value
+        for key, value in entry.items()
+    }
+
+
+def dump_yaml(data: Any, flow: bool = False) -> str:
+    """With `flow`, on one line."""
     return yaml.dump(
-        {"rules": entries}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 20
+        data,
+        None,
+        _Dumper,
+        default_flow_style=flow,
+        sort_keys=False,
+        allow_unicode=True,
+        width=1 << 20,
     )
+
+
+def _dump(entries: list[dict[str, Any]]) -> str:
+    return dump_yaml({"rules": [*map(escape_variables, entries)]})
 
 
 class _Dumper(yaml.SafeDumper):

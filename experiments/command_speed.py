@@ -74,10 +74,8 @@ def labelling(scratch: Path) -> None:
             ["label", "--rules", rules, "-o", ours],
         ):
             seconds, peaks = timed(partial(peak_megabytes, "wslabel", *arguments, path))
-            size = path.stat().st_size / 1e6
-            print(
-                f"{arguments[0]} {size:4.0f} MB: {peaks[0]:.0f} / {peaks[1]:.0f} MB, {seconds:.1f} s"
-            )
+            job = f"{arguments[0]} {path.stat().st_size / 1e6:4.0f} MB"
+            print(f"{job}: {peaks[0]:.0f} / {peaks[1]:.0f} MB, {seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -52,8 +52,9 @@ def anchors(tree: s.Surface | s.Constraint | None) -> list[Anchor]:
             return anchors(body)
         case s.Repeat(body, least) if least:
             return anchors(body)
-        case s.Look(before, behind=True, negated=False):
-            return [Anchor(found.landmarks, -width(before)[1], FAR) for found in anchors(before)]
+        case s.Look(behind=True, negated=False):
+            near = -width(tree.body)[1]
+            return [Anchor(found.landmarks, near, FAR) for found in anchors(tree.body)]
         case s.And(parts):
             return [found for part in parts for found in anchors(part)]
         case s.Or(branches) | s.Choice(branches):

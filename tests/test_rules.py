@@ -187,6 +187,11 @@ def test_yaml_turns_no_term_into_something_else():
     ]
 
 
+def test_rules_copied_from_a_web_page_load():
+    text = "rules:\n  - name: a\n    label: X\n    pattern: sea salt".replace(" ", "\xa0")
+    assert len(wslabel.parse_rules(text).apply(["sea salt"])) == 1
+
+
 def test_a_missing_pipeline_names_the_rule_and_the_fix():
     rules = wslabel.parse_rules(
         "- {name: a, label: X, pattern: b}\n- {name: n, label: X, pattern: '[tag=NN]'}"

@@ -1,5 +1,6 @@
 """The `wslabel` command. Each command imports what it needs when it runs, so help is instant."""
 
+import io
 import logging
 import os
 import sys
@@ -45,6 +46,8 @@ class _ToStderr(logging.Handler):
 
 def main(arguments: list[str] | None = None) -> None:
     """Bad input exits with 1 and bad usage with 2. Ctrl-C and a closed pipe end quietly."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a character
     handler = _ToStderr()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)

@@ -15,6 +15,7 @@ class Yaml:
 
     def __init__(self, text: str, name: str) -> None:
         self.name = name
+        text = text.replace("\xa0", " ")  # text copied from a web page is indented with these
         try:
             depth = 0
             for event in yaml.parse(text, _LOADER):

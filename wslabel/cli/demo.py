@@ -1,0 +1,50 @@
+"""`wslabel demo`."""
+
+from pathlib import Path
+
+import wslabel
+from wslabel.cli.train import ModelName
+from wslabel.errors import WslabelError
+from wslabel.model import DEFAULT_MODEL
+from wslabel.table import one_line
+
+_LETTERS, _RULES = "data/letters", "labelfns/letters.yml"
+_EXAMPLES = 6
+
+
+def demo(model: ModelName = DEFAULT_MODEL) -> None:
+    """Run the whole job on recommendation letters: rules, training, union and scores."""
+    from wslabel.extractor.comparison import compare_sides, format_comparison
+    from wslabel.extractor.union import MODEL_SOURCE
+
+    home = _home()
+    letters, test = (wslabel.read(home / _LETTERS / f"{name}.jsonl") for name in ("train", "test"))
+    rules = wslabel.load_rules(home / _RULES)
+    print(
+        "Finding evaluative expressions in recommendation letters. The letters are\n"
+        "model-written and model-labelled: they show the flow, and are no benchmark.\n"
+    )
+    print(f"1. {len(rules)} rules vote on {len(letters)} letters that have no labels.\n")
+    print(wslabel.analyze(letters, rules))
+    print(f"\n2. {model} learns from their votes.\n", flush=True)
+    extractor = wslabel.train(letters, rules, model=model)
+
+    added = [
+        f"   {span.confidence:.2f}  {one_line(letter.text[span.start : span.end])}"
+        for letter in extractor.predict(test)
+        for span in letter.spans
+        if span.sources == (MODEL_SOURCE,)
+    ]
+    print(f"\n3. In {len(test)} new letters, the model adds or extends {len(added)} spans.\n")
+    print(*added[:_EXAMPLES], sep="\n")
+    print("\n4. Scores against those letters' labels.\n")
+    print(format_comparison(compare_sides(extractor, test)))
+
+
+def _home() -> Path:
+    """A wheel holds the demo's files inside the package, and a checkout beside it."""
+    package = Path(wslabel.__file__).parent
+    for folder in (package, package.parent):
+        if (folder / _LETTERS).is_dir():
+            return folder
+    raise WslabelError(f"{package} was installed without {_LETTERS}. Run the demo from a checkout.")

@@ -1,0 +1,64 @@
+"""Choose the weakly labelled sentences to train on, so that a big corpus takes no longer."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from wslabel.aggregate import WeakLabels
+from wslabel.corpus.arrays import Array, bounds, containing, spread
+from wslabel.extractor.sentences import Sentence, sentences_of
+
+SAMPLE_WORDS = 120_000
+_MIN_UNLABELLED_WORDS = 10_000
+_UNLABELLED_PER_LABELLED = 3  # more than this drowns a rare label
+
+
+def sample_sentences(
+    parts: Sequence[WeakLabels], random: np.random.Generator, words: int = SAMPLE_WORDS
+) -> list[Sentence]:
+    """About `words` words at most, in random order.
+
+    Sentences with a weak label keep their share of the corpus, or get a quarter of the sample
+    if that is more. Rare labels are served first.
+    """
+    lengths = np.concatenate([np.diff(part.votes.shard.sentence_starts) for part in parts])
+    firsts = bounds([len(part.votes.shard.sentence_starts) - 1 for part in parts])
+    by_label = _sentences_by_label(parts, firsts)
+    is_labelled = np.zeros(len(lengths), bool)
+    is_labelled[np.concatenate(by_label)] = True
+
+    def draw(numbers: Array, budget: float) -> Array:
+        shuffled = random.permutation(numbers)
+        return shuffled[bounds(lengths[shuffled])[:-1] < budget]
+
+    share = max(lengths[is_labelled].sum() / lengths.sum(), 1 / (1 + _UNLABELLED_PER_LABELLED))
+    chosen = np.zeros(len(lengths), bool)
+    for numbers in by_label:
+        chosen[draw(numbers, share * words / (4 * len(by_label)))] = True
+    room = share * words - lengths[chosen].sum()
+    chosen[draw(np.flatnonzero(is_labelled & ~chosen), room)] = True
+    balanced = max(_UNLABELLED_PER_LABELLED * lengths[chosen].sum(), _MIN_UNLABELLED_WORDS)
+    chosen[draw(np.flatnonzero(~is_labelled), min(balanced, (1 - share) * words))] = True
+
+    sentences = [
+        sentence
+        for part, (first, end) in zip(parts, pairwise(firsts))
+        if chosen[first:end].any()
+        for sentence in sentences_of(part, np.flatnonzero(chosen[first:end]).tolist())
+    ]
+    return [sentences[index] for index in random.permutation(len(sentences))]
+
+
+def _sentences_by_label(parts: Sequence[WeakLabels], firsts: Array) -> list[Array]:
+    """For each label, the sentences that have it, counted through the corpus."""
+    found: dict[str, list[Array]] = {}
+    for part, first in zip(parts, firsts):
+        starts = part.votes.shard.sentence_starts
+        spans, numbers = spread(
+            containing(starts, part.start), containing(starts, part.end - 1) + 1
+        )
+        for label in np.unique(part.label):
+            own = np.unique(numbers[part.label[spans] == label]) + first
+            found.setdefault(part.votes.labels[label], []).append(own)
+    return [np.concatenate(found[label]) for label in sorted(found)]

@@ -1,0 +1,100 @@
+"""Load a transformer and its tokenizer, by name or from a folder."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+from wslabel.errors import WslabelError
+from wslabel.output import PathLike
+
+
+def load_pretrained(model: PathLike, tags: list[str]) -> tuple[Any, Any]:
+    """A network with a head for `tags`, and its tokenizer. A cached model needs no connection."""
+    name = os.fspath(model)
+    head = {
+        "id2label": dict(enumerate(tags)),
+        "label2id": {tag: number for number, tag in enumerate(tags)},
+        "ignore_mismatched_sizes": True,
+    }
+    # transformers and the hub's client raise errors of many unrelated types.
+    if _names_a_path(model):
+        if not Path(name, "config.json").is_file():
+            raise WslabelError(
+                f"The model {name} is not a folder with a config.json. Give a folder that "
+                "save_pretrained wrote, or the name of a model on the Hugging Face hub."
+            )
+        fix = "Give the folder of a token-classification encoder, with its weights and tokenizer"
+    else:
+        with suppress(Exception):
+            return _load(name, local_files_only=True, **head)
+        fix = (
+            "Check its name on the Hugging Face hub and the connection. To work offline, "
+            "download it elsewhere and give its folder as the model"
+        )
+    try:
+        return _load(name, local_files_only=False, **head)
+    except Exception as error:
+        raise WslabelError(f"Cannot load the model {name}: {_cause(error)}. {fix}.") from error
+
+
+def load_saved(folder: Path) -> tuple[Any, Any]:
+    """What `save` wrote, without a connection and without pickle."""
+    try:
+        return _load(str(folder.resolve(strict=True)), local_files_only=True, use_safetensors=True)
+    except Exception as error:
+        raise WslabelError(
+            f"Cannot load the model in {folder}: {_cause(error)}. "
+            "Copy the whole extractor folder again, or train a new one."
+        ) from error
+
+
+def save(network: Any, tokenizer: Any, folder: Path) -> None:
+    with _quiet():
+        network.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+
+
+def _names_a_path(model: PathLike) -> bool:
+    """A mistyped path is not sent to the hub, where names have the form `owner/name`."""
+    if not isinstance(model, str):
+        return True
+    return Path(model).exists() or model.startswith((".", "/", "~")) or model.count("/") > 1
+
+
+def _load(name: str, local_files_only: bool, **options: Any) -> tuple[Any, Any]:
+    shared: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
+    with _quiet():
+        network = AutoModelForTokenClassification.from_pretrained(
+            name, dtype=torch.float32, **shared, **options
+        )
+        # Byte-level tokenizers spell a word differently when no space comes before it.
+        tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True, **shared)
+    # Without its files, transformers makes a tokenizer that knows no word.
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise FileNotFoundError("its tokenizer's files are missing")
+    return network, tokenizer
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """A new head always makes transformers report missing weights, which reads like a fault."""
+    logging = transformers.logging
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()

@@ -1,0 +1,34 @@
+"""Progress with the time left, on standard error."""
+
+import sys
+import time
+
+_TERMINAL_SECONDS = 0.5  # between redrawn lines
+_LOG_SECONDS = 10.0  # between the lines of a log
+
+
+class Progress:
+    """Reports equal steps. Work that ends before the first report is due prints nothing."""
+
+    def __init__(self, title: str, steps: int) -> None:
+        self._title, self._steps, self._done = title, steps, 0
+        self._redraws = sys.stderr.isatty()
+        self._began = self._reported = time.monotonic()
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._redraws and self._reported > self._began:
+            print("\r\033[K", end="", file=sys.stderr, flush=True)
+
+    def advance(self) -> None:
+        self._done += 1
+        now = time.monotonic()
+        if now - self._reported < (_TERMINAL_SECONDS if self._redraws else _LOG_SECONDS):
+            return
+        self._reported = now
+        minutes, seconds = divmod(round((now - self._began) * (self._steps / self._done - 1)), 60)
+        line = f"{self._title}: {self._done / self._steps:.0%}, {minutes}:{seconds:02} left"
+        print(f"\r\033[K{line}" if self._redraws else f"{line}\n", end="", file=sys.stderr)
+        sys.stderr.flush()

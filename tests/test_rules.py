@@ -227,6 +227,14 @@ def test_rules_build_on_mentions_until_nothing_is_new():
     ]  # fmt: skip
 
 
+def test_a_mention_that_leaves_its_sentence_is_no_part_of_a_match():
+    rules = wslabel.parse_rules("""
+        - {name: long, label: A, regex: 'x.*'}
+        - {name: after, label: B, pattern: 'w @A []*'}
+    """)
+    assert [vote.source for vote in rules.apply(["w x. " + "y. " * 5000])] == ["long"]
+
+
 def test_events_and_rules_with_several_captures_give_relations():
     rules = wslabel.parse_rules("""
         - {name: event, label: MEAL, pattern: "trigger = ate\\nwho = >nsubj\\nfood: ^FOOD = >dobj"}

@@ -14,9 +14,12 @@ from wslabel.corpus.pipeline import DEFAULT_PIPELINE, add_layers, missing_layers
 from wslabel.corpus.shard import Shard
 from wslabel.corpus.storage import is_saved_corpus, read_manifest, read_shard
 from wslabel.document import Document
+from wslabel.errors import logger
 from wslabel.formats import read_documents
 
 Result = TypeVar("Result")
+
+_SLOW_TO_TAG = 100_000  # tokens
 
 
 class ShardedCorpus:
@@ -53,6 +56,8 @@ class ShardedCorpus:
     def require(self, layers: Collection[str]) -> None:
         """Compute those of the layers that are missing, on every core."""
         lacking = [shard for shard in self.shards if missing_layers(shard, layers)]
+        if (tokens := sum(shard.token_count for shard in lacking)) > _SLOW_TO_TAG:
+            logger.info(f"Tagging {tokens:,} tokens. `wslabel index --pipeline` does it only once.")
         for shard, done in zip(lacking, run_tasks(partial(add_layers, layers=layers), lacking)):
             shard.columns, shard.graph = done.columns, done.graph
 

@@ -182,6 +182,8 @@ def _search(
                     trail[marks, 0], trail[marks, 1] = address, row
                     marks += 1
                     position = tokens.spans[1, row]
+                    if position > high:  # a regex's or a function's span may leave the sentence
+                        following = FAIL
                 else:
                     following = FAIL
                 row = _FRESH

@@ -229,10 +229,10 @@ def test_rules_build_on_mentions_until_nothing_is_new():
 
 def test_a_mention_that_leaves_its_sentence_is_no_part_of_a_match():
     rules = wslabel.parse_rules("""
-        - {name: long, label: A, regex: 'x.*'}
+        - {name: long, label: A, regex: 'oak.*'}
         - {name: after, label: B, pattern: 'w @A []*'}
     """)
-    assert [vote.source for vote in rules.apply(["w x. " + "y. " * 5000])] == ["long"]
+    assert [vote.source for vote in rules.apply(["w oak. " + "elm. " * 5000])] == ["long"]
 
 
 def test_events_and_rules_with_several_captures_give_relations():

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wslabel.corpus.arrays import Array, Strings, bounds, frozen
+from wslabel.corpus.arrays import Array, Strings, bounds, containing, frozen
 
 # A vocabulary entry that starts with this mark is a set of values, each after a mark. The
 # mark alone is the empty set: the token has no value. An empty entry was never computed.
@@ -101,8 +101,14 @@ class Columns:
         if layer not in self.with_sets:
             empty = int(len(entries) > 0 and not entries[0])
             return entries.between(empty, len(entries)), ids[empty:]
-        members = [[*filter(None, entry.split(SET_MARK))] for entry in entries]
-        return Strings.of(chain.from_iterable(members)), ids.repeat([*map(len, members)])
+        data = entries.data[entries.offsets[0] : entries.offsets[-1]]
+        offsets, is_mark = entries.offsets - entries.offsets[0], data == ord(SET_MARK)
+        opens = np.append(False, is_mark)
+        opens[offsets] = True
+        starts = np.flatnonzero(opens[:-1] & ~is_mark)
+        cuts = bounds(~is_mark)[np.append(starts, len(data))]
+        members = Strings(frozen(data[~is_mark], np.uint8), frozen(cuts, np.int64))
+        return members, ids[containing(offsets, starts)]
 
     def read(self, layer: str, start_token: int, end_token: int) -> list[str | None]:
         """The values of some tokens: None where there is none, and the last one of a set."""

@@ -1,7 +1,7 @@
 """Some documents as arrays. Shards share nothing, so each can be worked on anywhere."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -10,11 +10,13 @@ import numpy as np
 import orjson
 from numpy.typing import ArrayLike
 
-from wslabel.corpus.arrays import Array, Strings, containing
+from wslabel.corpus.arrays import Array, Strings, containing, frozen
 from wslabel.corpus.columns import Columns
 from wslabel.corpus.graph import Graph
 from wslabel.document import Document, Offsets, Tokens
 from wslabel.formats import from_record
+
+BLOCK_BITS = 4
 
 
 @dataclass
@@ -53,6 +55,12 @@ class Shard:
     @cached_property
     def longest_sentence(self) -> int:
         return int(np.diff(self.sentence_starts).max(initial=0))
+
+    @cached_property
+    def block_sentences(self) -> Array:
+        """The sentence of every `1 << BLOCK_BITS`th token, from which any token's is near."""
+        blocks = (self.sentence_starts + (1 << BLOCK_BITS) - 1) >> BLOCK_BITS
+        return frozen(np.arange(len(blocks) - 1, dtype=np.int32).repeat(np.diff(blocks)))
 
     def document(self, number: int) -> Document:
         """A document as it was read."""
@@ -103,5 +111,5 @@ def _freeze(value: Any) -> None:
     if isinstance(value, np.ndarray):
         value.flags.writeable = False
     elif is_dataclass(value):
-        for field in fields(value):
-            _freeze(getattr(value, field.name))
+        for part in vars(value).values():
+            _freeze(part)

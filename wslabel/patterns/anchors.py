@@ -75,7 +75,7 @@ def anchors(tree: s.Surface | s.Constraint | None) -> list[Anchor]:
 def hop_anchors(source: s.Surface, hops: s.Hops) -> list[Anchor]:
     """What a source needs if the hops are to lead anywhere from it."""
     first = hops[0] if hops else None
-    edges = _first_edges(first.path) if isinstance(first, s.Hop) else []
+    edges = _first_edges(first.path) if isinstance(first, s.Hop) and not anchors(source) else []
     inside = [Anchor(edge.landmarks, 0, max(width(source)[1] - 1, 0)) for edge in edges]
     return inside + _destinations(hops)
 

@@ -1,6 +1,5 @@
 """Run compiled token patterns on a shard."""
 
-import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,10 +9,11 @@ from wslabel.corpus.arrays import Array, bounds
 from wslabel.errors import WslabelError
 from wslabel.patterns import syntax as s
 from wslabel.patterns.anchors import Anchor, width
+from wslabel.patterns.buffers import FULL, NONE, Tokens, workspace
 from wslabel.patterns.compiler import Compiler
 from wslabel.patterns.found import CAPTURE_START, CHOICES, END, MATCH, NAME, START, Found
-from wslabel.patterns.kernel import FULL, NONE, Scratch, Tokens, scan
 from wslabel.patterns.lookup import Lookup
+from wslabel.patterns.scanning import scan
 
 MOST_CANDIDATES = 1 << 24  # per shard
 MOST_STATES = 1 << 27  # a pattern's meeting points times a sentence's tokens
@@ -56,6 +56,7 @@ class Automaton:
             columns.postings,
             columns.posting_starts,
             shard.sentence_starts,
+            shard.block_sentences,
             *self._lookup.bind(columns),
             spans,
             span_starts,
@@ -71,10 +72,9 @@ class Automaton:
                 f"too many choices for a sentence of {places - 1:,} tokens. "
                 "Simplify the pattern, or break that text into sentences."
             )
-        rows = _FIRST_ROWS
+        rows, given = _FIRST_ROWS, NONE if holding is None else len(holding)
         while rows <= MOST_CANDIDATES:
-            scratch, rows = _workspace.at_least(shard.token_count, places, states, rows)
-            given = NONE if holding is None else len(holding)
+            scratch, rows = workspace.at_least(max(shard.token_count, given), places, states, rows)
             if holding is not None:
                 scratch.positions[:given] = holding
             matches, captures = scan(
@@ -87,45 +87,11 @@ class Automaton:
                     self._names,
                 )
             rows *= 16
-        _workspace.release()
+        workspace.release()
         raise TooManyMatches(
             f"more than {MOST_CANDIDATES:,} candidates in one part of the corpus. "
             "Bound the pattern's repeats, as in []{0,20}, or run fewer rules at once."
         )
-
-
-class _Workspace(threading.local):
-    """A thread's buffers, kept between runs. Memory that is never touched costs nothing."""
-
-    def __init__(self) -> None:
-        self.release()
-
-    def release(self) -> None:
-        self._sizes = (0, 0, 0, 0)
-        self._scratch: Scratch | None = None
-
-    def at_least(self, *sizes: int) -> tuple[Scratch, int]:
-        grown = tuple(map(max, self._sizes, sizes))
-        if self._scratch is None or grown != self._sizes:
-            tokens, places, states, rows = self._sizes = grown  # type: ignore[assignment]
-            self._scratch = Scratch(
-                clock=np.zeros(1, np.int64),
-                seen=np.zeros(states, np.int64),
-                frames=np.empty((rows, 5), np.int64),
-                trail=np.empty((rows, 2), np.int64),
-                reached=np.zeros(places, bool),
-                ends=np.empty((places, 2), np.int64),
-                looked=np.empty(states, np.int8),
-                bits=np.zeros(tokens // 64 + 1, np.int64),
-                positions=np.empty(tokens, np.int64),
-                tasks=np.empty((rows, 5), np.int64),
-                matches=np.empty((rows, 5), np.int64),
-                captures=np.empty((rows, 4), np.int64),
-            )
-        return self._scratch, self._sizes[-1]
-
-
-_workspace = _Workspace()
 
 
 def _with_carried_captures(found: Found, tables: Sequence[Found]) -> Found:

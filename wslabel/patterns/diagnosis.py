@@ -54,10 +54,10 @@ def diagnose(pattern: Pattern, present: Inventory, pipeline: str, matched: bool)
 
 def _unknown_labels(test: s.Test, present: Inventory, pipeline: str) -> Iterator[str]:
     kind = _KINDS[test.layer]
+    if test.kind == "equal" and all((kind, value) in present for value in test.values):
+        return
     known = {value for found, value in present if found == kind}
     cause = "no token here has"
-    if test.kind == "equal" and known.issuperset(test.values):
-        return
     if known <= (produced := _produced(pipeline).get(kind, set())) and produced:
         known, cause = produced, f"{pipeline} never produces"
     if test.kind != "equal":

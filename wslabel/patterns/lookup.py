@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-from wslabel.corpus.arrays import Array, Strings, bounds, frozen
+from wslabel.corpus.arrays import Array, Strings, bounds
 from wslabel.corpus.columns import Columns
 from wslabel.patterns import syntax as s
 
@@ -58,30 +58,35 @@ def passing_ranges(test: s.Test, columns: Columns) -> Array:
     """The half-open ranges of ids that pass a test."""
     if (known := columns.lookups.get(test)) is not None:
         return known
-    ids = np.empty(0, np.int64)
+    ranges = np.empty((0, 2), np.int64)
     if test.layer in columns.rows:
         values, owners = columns.members(test.layer)
-        ids = np.unique(owners[passing(test, values)])
-    opens, closes = np.diff(ids, prepend=-2) > 1, np.diff(ids, append=1 << 40) > 1
+        ids = owners[passing(test, values)]  # ascending
+        if len(ids):
+            gaps = np.flatnonzero(ids[1:] - ids[:-1] > 1)
+            ranges = np.empty((len(gaps) + 1, 2), np.int64)
+            ranges[0, 0], ranges[1:, 0] = ids[0], ids[gaps + 1]
+            ranges[-1, 1], ranges[:-1, 1] = ids[-1] + 1, ids[gaps] + 1
     if len(columns.lookups) >= _MOST_REMEMBERED:
         columns.lookups.clear()
-    columns.lookups[test] = ranges = frozen(
-        np.column_stack([ids[opens], ids[closes] + 1]), np.int64
-    )
+    columns.lookups[test] = ranges
     return ranges
 
 
 def passing(test: s.Test, values: Strings) -> Array:
     """The indices of the values that pass a test."""
-    if test.kind == "equal" or not len(values):
-        return np.flatnonzero([value in test.values for value in values])
-    [wanted] = test.values
-    if test.kind == "regex":
+    if not len(values):
+        return np.empty(0, np.intp)
+    if test.kind != "fuzzy":
         import pyarrow.compute as arrow
 
-        bits = arrow.match_substring_regex(values.to_arrow(), wanted).buffers()[1]
-        fits = np.unpackbits(np.frombuffer(bits, np.uint8), count=len(values), bitorder="little")
-        return np.flatnonzero(fits)
+        if test.kind == "equal":
+            verdicts = arrow.is_in(values.to_arrow(), Strings.of(test.values).to_arrow())
+        else:
+            verdicts = arrow.match_substring_regex(values.to_arrow(), test.values[0])
+        bits = np.frombuffer(verdicts.buffers()[1], np.uint8)
+        return np.flatnonzero(np.unpackbits(bits, count=len(values), bitorder="little"))
+    [wanted] = test.values
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 

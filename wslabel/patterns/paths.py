@@ -1,19 +1,22 @@
 """Follow paths through the dependency graph."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array, Strings
 from wslabel.corpus.graph import INCOMING, OUTGOING
 from wslabel.patterns import syntax as s
+from wslabel.patterns.automaton import MOST_CANDIDATES, TooManyMatches
+from wslabel.patterns.buffers import FULL, kernel
 from wslabel.patterns.emitter import Emitter
 from wslabel.patterns.found import END, OWNER, SENTENCE, START
-from wslabel.patterns.kernel import first_at_least
 from wslabel.patterns.lookup import passing
-from wslabel.patterns.opcodes import EXIT, JUMP, SLOT, SPLIT, STEP, A, B
+from wslabel.patterns.opcodes import EXIT, SLOT, SPLIT, STEP, A, B
+
+_NOBODY = -2
 
 
 class PathAutomaton(Emitter):
@@ -34,21 +37,47 @@ class PathAutomaton(Emitter):
         """Pairs of a row and a token that it reaches. Of one owner's rows, the first wins it."""
         graph = shard.graph
         if not graph.labels:
-            return np.empty((0, 2), np.int64)
+            return np.empty((2, 0), np.int64)
         key = tuple(self._tests)
         if (allowed := shard.columns.lookups.get(key)) is None:
             allowed = np.zeros((len(key), len(graph.labels)), bool)
             for mask, test in zip(allowed, key):
                 mask[passing(test, Strings.of(graph.labels)) if test else slice(None)] = True
             shard.columns.lookups[key] = allowed
-        seen = np.zeros((shard.longest_sentence, self.slots), np.int64)
         edges = graph.starts, graph.targets, graph.label_ids
-        return _follow(self._code, allowed, *edges, shard.sentence_starts, rows, seen).reshape(
-            -1, 2
-        )
+        seen = (shard.longest_sentence, self.slots)
+        return _pairs(
+            lambda pairs: _follow(
+                self._code, allowed, *edges, shard.sentence_starts, rows,
+                np.zeros(seen, np.int64), np.empty_like(pairs), pairs,
+            ),
+            len(rows),
+        )  # fmt: skip
 
 
-@njit(cache=True, nogil=True)
+def holders(owners: Array, tokens: Array, rows: Array) -> Array:
+    """Pairs of a token's index and a row that holds the token, once per owner and row.
+
+    `rows` are sorted by start, and equal owners are neighbours.
+    """
+    reach = np.maximum.accumulate(rows[:, END])
+    return _pairs(
+        lambda pairs: _hold(owners, tokens, rows, reach, np.full(len(rows), _NOBODY), pairs),
+        len(tokens),
+    )
+
+
+def _pairs(fill: Callable[[Array], int], expected: int) -> Array:
+    """What a kernel writes into two rows, which grow until it has room."""
+    room = 2 * expected + 1024
+    while (count := fill(pairs := np.empty((2, room), np.int64))) == FULL:
+        if room > MOST_CANDIDATES:
+            raise TooManyMatches(f"over {MOST_CANDIDATES:,} ways to make a hop. Narrow its ends.")
+        room *= 4
+    return pairs[:, :count]
+
+
+@kernel
 def _follow(
     code: Array,
     allowed: Array,
@@ -58,60 +87,63 @@ def _follow(
     sentence_starts: Array,
     rows: Array,
     seen: Array,
-) -> Array:
-    pairs = [0 for _ in range(0)]
-    waiting = [(at, at) for at in range(0)]
-    stamp = 0
+    waiting: Array,
+    pairs: Array,
+) -> int:
+    count = stamp = 0
+    owner = sentence = _NOBODY
     for row in range(len(rows)):
-        if (
-            not row
-            or rows[row, OWNER] != rows[row - 1, OWNER]
-            or rows[row, SENTENCE] != rows[row - 1, SENTENCE]
-        ):
-            stamp += 1
-        low = sentence_starts[rows[row, SENTENCE]]
-        for first in range(rows[row, START], rows[row, END]):
-            waiting.append((0, first))
-        while waiting:
-            address, token = waiting.pop()
-            slot = code[address, SLOT]
-            if slot >= 0:
-                if seen[token - low, slot] == stamp:
-                    continue
-                seen[token - low, slot] = stamp
-            opcode, a, b = code[address, 0], code[address, A], code[address, B]
-            if opcode == STEP:
-                for edge in range(edge_starts[a, token], edge_starts[a, token + 1]):
-                    if allowed[b, label_ids[a, edge]]:
-                        waiting.append((address + 1, np.int64(targets[a, edge])))  # type: ignore[arg-type]
-            elif opcode == EXIT:
-                pairs.append(row)
-                pairs.append(token)
-            elif opcode == JUMP:
-                waiting.append((a, token))
-            elif opcode == SPLIT:
-                waiting.append((a, token))
-                waiting.append((b, token))
-    return np.array(pairs)
+        stamp += (rows[row, OWNER] != owner) | (rows[row, SENTENCE] != sentence)
+        owner, sentence = rows[row, OWNER], rows[row, SENTENCE]
+        low = sentence_starts[sentence]
+        for source in range(rows[row, START], rows[row, END]):
+            waiting[0, 0], waiting[1, 0], depth = 0, source, 1
+            while depth:
+                depth -= 1
+                address, token = waiting[0, depth], waiting[1, depth]
+                slot = code[address, SLOT]
+                if slot >= 0:
+                    if seen[token - low, slot] == stamp:
+                        continue
+                    seen[token - low, slot] = stamp
+                opcode, a, b = code[address, 0], code[address, A], code[address, B]
+                if max(depth + 2, count + 1) > pairs.shape[1]:
+                    return FULL
+                if opcode == STEP:
+                    if depth + edge_starts[a, token + 1] - edge_starts[a, token] > pairs.shape[1]:
+                        return FULL
+                    for edge in range(edge_starts[a, token], edge_starts[a, token + 1]):
+                        waiting[0, depth], waiting[1, depth] = address + 1, targets[a, edge]
+                        depth += allowed[b, label_ids[a, edge]]
+                elif opcode == EXIT:
+                    pairs[0, count], pairs[1, count] = row, token
+                    count += 1
+                else:  # a jump, or a split with its second target
+                    waiting[0, depth], waiting[1, depth] = a, token
+                    waiting[0, depth + 1], waiting[1, depth + 1] = b, token
+                    depth += 1 + (opcode == SPLIT)
+    return count
 
 
-@njit(cache=True, nogil=True)
-def holders(owners: Array, tokens: Array, rows: Array, most: int) -> Array:
-    """Flat pairs of a token's index and a row that holds the token, once per owner and row.
-
-    `rows` are sorted by start, and equal owners are neighbours. Stops after `most` pairs.
-    """
-    pairs = [0 for _ in range(0)]
-    taken_by = np.full(len(rows), -1)
-    reach = np.empty(len(rows), np.int64)  # the farthest end so far
-    for row in range(len(rows)):
-        reach[row] = max(rows[row, END], reach[row - 1] if row else 0)
-    for index, token in enumerate(tokens):
-        row = first_at_least(reach, 0, len(rows), token + 1)
-        while row < len(rows) and rows[row, START] <= token and len(pairs) <= 2 * most:
+@kernel
+def _hold(
+    owners: Array, tokens: Array, rows: Array, reach: Array, taken_by: Array, pairs: Array
+) -> int:
+    """`reach` is the farthest end up to each row. Tokens are nearly in order: `first` creeps."""
+    count = first = 0
+    for index in range(len(tokens)):
+        token = tokens[index]
+        while first and reach[first - 1] > token:
+            first -= 1
+        while first < len(rows) and reach[first] <= token:
+            first += 1
+        row = first
+        while row < len(rows) and rows[row, START] <= token:
             if rows[row, END] > token and taken_by[row] != owners[index]:
+                if count == pairs.shape[1]:
+                    return FULL
                 taken_by[row] = owners[index]
-                pairs.append(index)
-                pairs.append(row)
+                pairs[0, count], pairs[1, count] = index, row
+                count += 1
             row += 1
-    return np.array(pairs)
+    return count

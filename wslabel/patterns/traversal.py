@@ -8,7 +8,7 @@ from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array
 from wslabel.patterns import syntax as s
 from wslabel.patterns.anchors import Anchor, hop_anchors
-from wslabel.patterns.automaton import MOST_CANDIDATES, Automaton, TooManyMatches
+from wslabel.patterns.automaton import Automaton
 from wslabel.patterns.found import END, OWNER, START, Found
 from wslabel.patterns.paths import PathAutomaton, holders
 from wslabel.patterns.selection import select
@@ -80,18 +80,14 @@ class HopMatcher:
         if self._by_source:
             keys, firsts = np.unique(found.span_keys(), return_index=True)
             found = found.take(firsts).owned_by(keys)
-        sources, tokens = path.follow(shard, found.rows).T.copy()
+        sources, tokens = path.follow(shard, found.rows)
         if not len(tokens):
             return Found()
-        reached = np.sort(tokens)
-        candidates = to.candidates(shard, mentions, reached[np.diff(reached, prepend=-1) > 0])
+        candidates = to.candidates(shard, mentions, holding=np.sort(tokens))
         owners = found.rows[sources, OWNER]
-        pairs, rows = holders(owners, tokens, candidates.rows, MOST_CANDIDATES).reshape(-1, 2).T
-        if len(rows) > MOST_CANDIDATES:
-            raise TooManyMatches(
-                f"more than {MOST_CANDIDATES:,} ways to make a hop. Narrow its ends."
-            )
-        order = np.lexsort([rows, owners[pairs]])
+        pairs, rows = holders(owners, tokens, candidates.rows)
+        owner_ranks = np.searchsorted(owners, owners[pairs]) if self._by_source else owners[pairs]
+        order = (owner_ranks << 32 | rows).argsort(kind="stable")
         pairs, rows = pairs[order], rows[order]
         arrived = candidates.take(rows).owned_by(owners[pairs])
         return arrived.with_captures(found.take(sources[pairs])) if len(found.captures) else arrived

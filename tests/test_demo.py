@@ -23,6 +23,6 @@ def test_distilbert_finds_names_that_no_rule_has():
     ]
     texts = [frame.format(city) for frame in frames for city in known]
     rule = {"name": "known", "label": "CITY", "terms": known}
-    extractor = wslabel.train(texts, rule, epochs=12)
+    extractor = wslabel.train(texts, rule, epochs=25)
     [result] = extractor.predict(["They drove to Lisbon on Friday."])
     assert [(span.start, span.end, span.sources) for span in result.spans] == [(14, 20, ("model",))]

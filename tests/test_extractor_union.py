@@ -1,10 +1,13 @@
 """The union's policy, and how it is chosen."""
 
+from itertools import product
+
 import pytest
 
 from wslabel import Span
+from wslabel.extractor.recall import guessed_misses, measured_misses
 from wslabel.extractor.sentences import Sentence
-from wslabel.extractor.tuning import cautious_policy, fitted_policy, missed_per_found
+from wslabel.extractor.tuning import cautious_policy, fitted_policy
 from wslabel.extractor.union import UnionPolicy
 
 
@@ -65,6 +68,11 @@ def test_without_gold_an_eager_model_must_be_surer():
     assert cautious_policy(agreed + added, missed_per_found=0.4).threshold == 0.97
 
 
+def test_a_briefly_trained_model_is_not_silenced():
+    agreed = [(sentence([ruled(0, 1)]), [modelled(0, 1, 0.7)])] * 10
+    assert cautious_policy(agreed, missed_per_found=0.4).threshold == 0.7
+
+
 def test_gold_drops_a_poor_rule_and_lowers_the_threshold():
     weak = [ruled(0, 1, "good"), ruled(3, 4, "poor")]
     tagged = [(sentence(weak, [(0, 1), (6, 7)]), [modelled(6, 7, 0.7)])] * 10
@@ -78,5 +86,15 @@ def test_one_lucky_span_changes_no_policy():
     assert fitted_policy(tagged, UnionPolicy(0.9)) == UnionPolicy(0.9)
 
 
+def test_without_gold_varied_matches_suggest_few_misses():
+    def matching(words):
+        return guessed_misses([Sentence([word], [ruled(0, 1)], [], []) for word in words])
+
+    names = ["".join(letters) for letters in product("abcdefghij", repeat=3)]
+    assert matching(names) == pytest.approx(1 / 0.85 - 1)
+    assert matching(names[:5] * 200) == pytest.approx(1 / 0.6 - 1)
+    assert matching(map(str, range(1000))) == pytest.approx(1 / 0.6 - 1)
+
+
 def test_gold_measures_what_the_rules_miss():
-    assert missed_per_found([sentence([ruled(0, 2), ruled(8, 9)], [(0, 2), (4, 5)])]) == 0.5
+    assert measured_misses([sentence([ruled(0, 2), ruled(8, 9)], [(0, 2), (4, 5)])]) == 0.5

@@ -14,9 +14,10 @@ from wslabel.extractor.checks import check_labels, check_votes, without_gold
 from wslabel.extractor.extractor import Extractor
 from wslabel.extractor.gold import read_gold
 from wslabel.extractor.manifest import Manifest
+from wslabel.extractor.recall import guessed_misses, measured_misses
 from wslabel.extractor.sampling import sample_sentences
 from wslabel.extractor.sentences import Sentence, tag
-from wslabel.extractor.tuning import cautious_policy, fitted_policy, missed_per_found
+from wslabel.extractor.tuning import cautious_policy, fitted_policy
 from wslabel.extractor.union import UnionPolicy
 from wslabel.model import DEFAULT_MODEL
 from wslabel.output import PathLike
@@ -93,7 +94,9 @@ def _teach(
     from wslabel.model.training import GOLD, LAST_GOLD, WEAK, Trainer
 
     trainer = Trainer(tagger, int(random.integers(2**63)))
-    missed = missed_per_found([*data.gold, *data.dev])
+    missed = measured_misses([*data.gold, *data.dev])
+    if missed is None:
+        missed = guessed_misses(data.weak)
     if data.weak:
         trainer.learn([sentence.weak_example() for sentence in data.weak], WEAK, epochs, missed)
     taught, held_out = (data.gold, []) if data.dev else _hold_out(data.gold, random)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from statistics import median_low
 
 from wslabel.document import Span
 from wslabel.extractor.sentences import Sentence
@@ -10,20 +11,9 @@ from wslabel.extractor.union import STANDINGS, UnionPolicy, place
 
 Tagged = Sequence[tuple[Sentence, list[Span]]]  # each sentence with the model's spans
 
-# The rules of the method's paper have a recall of about 0.7.
-USUAL_MISSED_PER_FOUND = 1 / 0.7 - 1
 _WEAK_THRESHOLD, _MAX_THRESHOLD = 0.9, 0.995
 _THRESHOLDS = (0.0, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, _MAX_THRESHOLD, 0.999, 1.0)
 _MIN_GAIN_SPANS = 1.5  # a smaller gain on a small dev set is luck
-
-
-def missed_per_found(annotated: Sequence[Sentence]) -> float:
-    """The gold words that the rules miss, for each one that they find."""
-    found = missed = 0
-    for sentence in annotated:
-        gold, weak = _labelled_words(sentence.gold), _labelled_words(sentence.weak)
-        found, missed = found + len(gold & weak), missed + len(gold - weak)
-    return missed / found if found else USUAL_MISSED_PER_FOUND
 
 
 def cautious_policy(tagged: Tagged, missed_per_found: float) -> UnionPolicy:
@@ -32,17 +22,17 @@ def cautious_policy(tagged: Tagged, missed_per_found: float) -> UnionPolicy:
     A model that wants to add more has usually taken the label for something broader, and
     only its surest additions are right more often than wrong.
     """
-    additions = sorted(
-        (
-            span.confidence or 0.0
-            for sentence, spans in tagged
-            for span in spans
-            if not any(r.start <= span.start and span.end <= r.end for r in sentence.weak)
-        ),
-        reverse=True,
-    )
+    agreements: list[float] = []
+    additions: list[float] = []
+    for sentence, spans in tagged:
+        for span in spans:
+            is_known = any(r.start <= span.start and span.end <= r.end for r in sentence.weak)
+            (agreements if is_known else additions).append(span.confidence or 0.0)
+    # A briefly trained model is sure of nothing, not even of the spans that it was taught.
+    floor = min(_WEAK_THRESHOLD, median_low(agreements or [1.0]))
     room = int(missed_per_found / 2 * sum(len(sentence.weak) for sentence, _ in tagged))
-    return UnionPolicy(min(max([_WEAK_THRESHOLD, *additions[room : room + 1]]), _MAX_THRESHOLD))
+    first_too_many = sorted(additions, reverse=True)[room : room + 1]
+    return UnionPolicy(min(max([floor, *first_too_many]), _MAX_THRESHOLD))
 
 
 def fitted_policy(tagged: Tagged, start: UnionPolicy) -> UnionPolicy:
@@ -66,7 +56,3 @@ def fitted_policy(tagged: Tagged, start: UnionPolicy) -> UnionPolicy:
             rivals = [replace(policy, standings={**policy.standings, name: s}) for s in STANDINGS]
             policy = improved(policy, rivals)
     return improved(policy, [replace(policy, threshold=t) for t in _THRESHOLDS])
-
-
-def _labelled_words(spans: Iterable[Span]) -> set[tuple[int, str]]:
-    return {(word, span.label) for span in spans for word in range(span.start, span.end)}

@@ -4,7 +4,7 @@ import torch
 
 from wslabel.model.examples import OUTSIDE_TAG
 
-_MAX_LABEL_WEIGHT = 6.0
+_MAX_LABEL_WEIGHT = 4.5
 
 
 def partial_label_loss(

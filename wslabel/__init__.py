@@ -22,6 +22,7 @@ _HOMES = {
     "load_rules": "wslabel.rules",
     "parse_rules": "wslabel.rules",
     "read": "wslabel.patterns",
+    "synthesize": "wslabel.synthesis",
     "train": "wslabel.extractor",
     "write": "wslabel.corpus.export",
 }

@@ -13,12 +13,14 @@ from wslabel.cli.evaluate import evaluate
 from wslabel.cli.index import index
 from wslabel.cli.label import label
 from wslabel.cli.search import search
+from wslabel.cli.serve import serve
+from wslabel.cli.synthesize import synthesize
 from wslabel.errors import WslabelError, logger
 from wslabel.spacy_import import claim_process
 
 # Typer's own tracebacks would print local variables, and with them the user's text.
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (index, search, label, evaluate):
+for command in (index, search, synthesize, label, evaluate, serve):
     app.command()(command)
 
 

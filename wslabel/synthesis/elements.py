@@ -29,6 +29,10 @@ class Element(NamedTuple):
     quantifier: str = ""
     part: int = 0
 
+    @property
+    def is_optional(self) -> bool:
+        return self.quantifier in ("?", "*")
+
     def __str__(self) -> str:
         if len(self.tests) == 1 and self.tests[0].layer == "norm":
             return quote(self.tests[0].value) + self.quantifier
@@ -49,6 +53,15 @@ def write_pattern(elements: Iterable[Element], parts: Sequence[str | None] = (No
     return " ".join(f"(?<{name}> {body})" if name else body for name, body in bodies if body)
 
 
+def is_content(tag: str | None) -> bool:
+    """Whether a Penn Treebank or Universal tag is a noun's, a verb's or an adjective's."""
+    return (tag or "").startswith(("NN", "VB", "JJ", "NOUN", "PROPN", "VERB", "ADJ"))
+
+
+def inflects(tag: str | None) -> bool:
+    return is_content(tag) and tag not in ("NNP", "PROPN")
+
+
 def shape_of(word: str) -> str | None:
     """A regex for the words that are written like this one, if it holds digits.
 
@@ -61,9 +74,9 @@ def shape_of(word: str) -> str | None:
 
 
 def _shape_of_run(run: re.Match[str]) -> str:
-    digits, upper, lower, mark = run.groups()
+    digits, upper, _, mark = run.groups()
     if digits:
         return "[0-9]{1,2}" if len(digits) < 3 else f"[0-9]{{{len(digits)}}}"
     if mark:
         return f"[{mark}]" if mark in "-.,:+" else f"\\{mark}"
-    return "[A-Z]+" if upper else "[a-z]+" if lower else ""
+    return "[A-Z]+" if upper else "[a-z]+"

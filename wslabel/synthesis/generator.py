@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
+import numpy as np
+
 from wslabel.corpus import Shard, ShardedCorpus
-from wslabel.corpus.arrays import Array
 from wslabel.patterns import Pattern
-from wslabel.patterns.found import CAPTURE_START, END, SENTENCE, START
+from wslabel.patterns.found import CAPTURE_START, END, SENTENCE, START, Found
 from wslabel.synthesis.elements import Element, Test, write_pattern
 from wslabel.synthesis.examples import NEEDED_LAYERS, read_sentence
 from wslabel.synthesis.specification import PAPER_LAYERS, Highlight, Specification
 
 _LONGEST_SPAN, _LONGEST_SENTENCE, _MOST_SENTENCES = 7, 60, 5
-_CHANCE_OF_A_CHANGE = 0.5  # for each of the tries at an alternation, and at a quantifier
-_TRIES = 2
+_TRIES, _CHANCE_OF_A_TRY = 2, 0.5  # at an alternation, and as many at a quantifier
 
 
 @dataclass(frozen=True)
@@ -34,60 +34,65 @@ def generate_rules(corpus: ShardedCorpus, seed: int = 0) -> Iterator[GeneratedRu
     random = Random(seed)
     sizes = [shard.token_count for shard in corpus.shards]
     while True:
-        [shard] = random.choices(corpus.shards, sizes)
-        elements = _random_span(shard, random)
-        for change in (_with_alternation, _with_quantifier) * _TRIES:
-            if random.random() < _CHANCE_OF_A_CHANGE:
-                elements = change(elements, shard, random)
-        if specification := _retrieve(elements, shard, random):
-            yield GeneratedRule(tuple(elements), specification, shard)
+        draft = _Draft(random.choices(corpus.shards, sizes)[0], random)
+        for change in (draft.add_alternative, draft.add_quantifier) * _TRIES:
+            if random.random() < _CHANCE_OF_A_TRY:
+                change(random.randrange(len(draft.elements)))
+        if highlights := draft.retrieve():
+            yield GeneratedRule(tuple(draft.elements), Specification(highlights), draft.shard)
 
 
-def _random_span(shard: Shard, random: Random) -> list[Element]:
-    number = random.randrange(len(shard.sentence_starts) - 1)
-    low, high = shard.sentence_starts[number : number + 2].tolist()
-    length = random.randint(1, min(_LONGEST_SPAN, high - low))
-    start = random.randint(low, high - length)
-    return [Element((_random_test(shard, start + at, random),)) for at in range(length)]
+class _Draft:
+    """A rule, and the sentences that show why each of its parts is there."""
 
+    def __init__(self, shard: Shard, random: Random) -> None:
+        self.shard, self._random = shard, random
+        number = random.randrange(len(shard.sentence_starts) - 1)
+        low, high = shard.sentence_starts[number : number + 2].tolist()
+        length = random.randint(1, min(_LONGEST_SPAN, high - low))
+        start = random.randint(low, high - length)
+        self.elements = [Element((self._test(token),)) for token in range(start, start + length)]
+        self._witnesses = [number]
 
-def _random_test(shard: Shard, token: int, random: Random) -> Test:
-    layer = random.choice(PAPER_LAYERS)
-    return Test(layer, shard.columns.read(layer, token, token + 1)[0] or "")
+    def add_alternative(self, at: int) -> None:
+        """Put a wildcard in one place, and add what else the corpus has there."""
+        element, written = self.elements[at], [*map(str, self.elements)]
+        written[at] = f"(?<other> [!({' | '.join(map(str, element.tests))})])"
+        if len(found := Pattern(" ".join(written)).find(self.shard)):
+            row = self._random.randrange(len(found))
+            test = self._test(int(found.captures[row, CAPTURE_START]))
+            self.elements[at] = element._replace(tests=tuple(sorted([*element.tests, test])))
+            self._witnesses.append(int(found.rows[row, SENTENCE]))
 
+    def add_quantifier(self, at: int) -> None:
+        """Keep a quantifier only if the corpus has further matches for it."""
+        changed = [*self.elements]
+        changed[at] = changed[at]._replace(quantifier=self._random.choice("?*+"))
+        if all(element.is_optional for element in changed):
+            return  # it would match everywhere
+        before, after = self._find(self.elements), self._find(changed)
+        if len(new := after.rows[~np.isin(after.span_keys(), before.span_keys()), SENTENCE]):
+            self.elements = changed
+            self._witnesses.append(int(new[self._random.randrange(len(new))]))
 
-def _with_alternation(elements: list[Element], shard: Shard, random: Random) -> list[Element]:
-    """Put a wildcard in one place, and add what else the corpus has there."""
-    at = random.randrange(len(elements))
-    written = [*map(str, elements)]
-    written[at] = f"(?<other> [!({' | '.join(map(str, elements[at].tests))})])"
-    others = Pattern(" ".join(written)).find(shard).captures[:, CAPTURE_START]
-    if not len(others):
-        return elements
-    test = _random_test(shard, int(others[random.randrange(len(others))]), random)
-    widened = elements[at]._replace(tests=tuple(sorted([*elements[at].tests, test])))
-    return [*elements[:at], widened, *elements[at + 1 :]]
+    def retrieve(self) -> list[Highlight]:
+        """Every match in the witnesses, and in some more sentences that are drawn at random."""
+        rows, starts = self._find(self.elements).rows, self.shard.sentence_starts
+        numbers = np.unique(rows[:, SENTENCE])
+        numbers = numbers[starts[numbers + 1] - starts[numbers] <= _LONGEST_SENTENCE]
+        witnesses = [number for number in dict.fromkeys(self._witnesses) if number in numbers]
+        size = max(self._random.randint(1, _MOST_SENTENCES), len(witnesses))
+        drawn = numbers[self._random.sample(range(len(numbers)), min(size, len(numbers)))]
+        highlights = []
+        for number in [*dict.fromkeys([*witnesses, *drawn.tolist()])][:size]:
+            sentence = read_sentence(self.shard, number)
+            spans = rows[rows[:, SENTENCE] == number, START : END + 1] - starts[number]
+            highlights += [Highlight(sentence, (start, end)) for start, end in spans.tolist()]
+        return highlights
 
+    def _find(self, elements: list[Element]) -> Found:
+        return Pattern(write_pattern(elements)).find(self.shard)
 
-def _with_quantifier(elements: list[Element], shard: Shard, random: Random) -> list[Element]:
-    """Keep a quantifier only if the corpus has further matches for it."""
-    at = random.randrange(len(elements))
-    quantified = elements[at]._replace(quantifier=random.choice("?*+"))
-    changed = [*elements[:at], quantified, *elements[at + 1 :]]
-    if all(element.quantifier in ("?", "*") for element in changed):
-        return elements  # it would match everywhere
-    before, after = (Pattern(write_pattern(e)).find(shard).span_keys() for e in (elements, changed))
-    return changed if set(after.tolist()) - set(before.tolist()) else elements
-
-
-def _retrieve(elements: list[Element], shard: Shard, random: Random) -> Specification | None:
-    rows: Array = Pattern(write_pattern(elements)).find(shard).rows
-    starts = shard.sentence_starts
-    lengths = starts[rows[:, SENTENCE] + 1] - starts[rows[:, SENTENCE]]
-    numbers = sorted(set(rows[lengths <= _LONGEST_SENTENCE, SENTENCE].tolist()))
-    highlights = []
-    for number in random.sample(numbers, min(len(numbers), random.randint(1, _MOST_SENTENCES))):
-        sentence = read_sentence(shard, number)
-        spans = rows[rows[:, SENTENCE] == number][:, START : END + 1] - starts[number]
-        highlights += [Highlight(sentence, (start, end)) for start, end in spans.tolist()]
-    return Specification(highlights) if highlights else None
+    def _test(self, token: int) -> Test:
+        layer = self._random.choice(PAPER_LAYERS)
+        return Test(layer, self.shard.columns.read(layer, token, token + 1)[0] or "")

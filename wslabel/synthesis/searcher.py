@@ -5,8 +5,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 
+from wslabel.errors import WslabelError
 from wslabel.patterns import Pattern
 from wslabel.synthesis.elements import Element, write_pattern
 from wslabel.synthesis.space import Move, Space, State
@@ -39,7 +41,7 @@ class Solution:
 def solutions(
     specification: Specification,
     scorer: Scorer = static_scorer,
-    limits: Limits = Limits(),  # noqa: B008 (it is frozen)
+    limits: Limits = Limits(),
     variety: int = _STATES_PER_OUTCOME,
 ) -> Iterator[Solution]:
     """The rules that solve a specification, about the cheapest first, until a limit is reached.
@@ -71,3 +73,14 @@ def solutions(
                     queued.add(move.state)
                     estimate = cost + more + _COST_OF_A_TOKEN_LEFT * space.tokens_left(move.state)
                     heapq.heappush(queue, (estimate, next(order), cost + more, move.state))
+
+
+@cache
+def scorer_named(name: str) -> Scorer:
+    if name == "static":
+        return static_scorer
+    if name == "contextual":
+        from wslabel.synthesis.contextual.scorer import ContextualScorer
+
+        return ContextualScorer()
+    raise WslabelError(f"there is no scorer {name!r}. Choose static or contextual.")

@@ -5,11 +5,11 @@ bits in one integer, a bit before each token of its sentence, and so has every s
 bit says that the rule so far can end there, so one shift advances it through all of them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from wslabel.synthesis.elements import QUANTIFIERS, SHAPE, Element, Test, shape_of
+from wslabel.synthesis.elements import QUANTIFIERS, SHAPE, Element, Test, inflects, shape_of
 from wslabel.synthesis.examples import Sentence
 from wslabel.synthesis.specification import Specification
 
@@ -46,7 +46,7 @@ class Space:
                     self.masks[test] = self.masks.get(test, 0) | 1 << len(self._tests)
                 self._tests.append(tests)
         cuts = [[at + cut for cut in h.cuts] for at, h in zip(self.offsets, highlights)]
-        self._ends = [lane[-1] for lane in cuts]
+        self.ends = [lane[-1] for lane in cuts]
         self._cuts = [sum(1 << cut for cut in column) for column in zip(*cuts)]
         # Per part and highlight: the places in the part, both its ends included.
         self._places = [
@@ -63,36 +63,46 @@ class Space:
     def farthest(self, state: State) -> list[int]:
         """Per highlight, the last bit of its lane that the rule reaches without passing it."""
         if self.is_complete(state):
-            return self._ends
+            return self.ends
         return [(state.reached & places).bit_length() - 1 for places in self._places[state.part]]
 
     def tokens_left(self, state: State) -> float:
         """How many of a highlight's tokens are still to be matched, on average."""
-        return (sum(self._ends) - sum(self.farthest(state))) / len(self._ends)
+        return (sum(self.ends) - sum(self.farthest(state))) / len(self.ends)
 
     def moves(self, state: State) -> Iterator[Move]:
         """All that match a further highlighted token and leave every highlight within reach."""
         part, tokens = state.part, self._tokens[state.part]
+        last = state.elements[-1] if state.elements else Element(())
+        # After `X+`, another `X` only says what `X X+` says.
+        repeated = last.tests if last.part == part and last.quantifier in ("+", "*") else ()
         passed = 0
         for test in state.pending:
             passed |= self.masks[test]
         ahead = _advance(state.reached, passed & tokens, "*") & tokens & ~passed
         for test in dict.fromkeys(test for bit in _bits(ahead) for test in self._tests[bit]):
             tests, mask = (*state.pending, test), passed | self.masks[test]
-            for quantifier in QUANTIFIERS:
+            for quantifier in () if tests == repeated else QUANTIFIERS:
                 if quantifier in ("", "?") and not state.reached & ahead & self.masks[test]:
                     continue  # only a repeat gets as far as this alternative
                 reached = _advance(state.reached, mask, quantifier)
                 if not all(reached & places for places in self._places[part]):
                     continue
                 elements = (*state.elements, Element(tuple(sorted(tests)), quantifier, part))
-                if reached & (end := self._cuts[part + 1]) == end:
+                end = self._cuts[part + 1]
+                if reached & end == end and self._may_end(elements, part):
                     yield Move(test, quantifier, True, self._after_part(elements, part, reached))
                 if reached & tokens:
                     yield Move(test, quantifier, False, State(elements, (), part, reached))
             unmatched = _advance(state.reached, mask & tokens, "*") & tokens & ~mask
             if unmatched and len(tests) < MOST_ALTERNATIVES:
                 yield Move(test, None, False, state._replace(pending=tuple(sorted(tests))))
+
+    def _may_end(self, elements: tuple[Element, ...], part: int) -> bool:
+        """A part may match no tokens only if some highlight has none in it."""
+        cuts = (highlight.cuts for highlight in self.specification.highlights)
+        is_needed = any(own.part == part and not own.is_optional for own in elements)
+        return is_needed or any(own[part] == own[part + 1] for own in cuts)
 
     def _after_part(self, elements: tuple[Element, ...], part: int, reached: int) -> State:
         following = self._first_part_from(part + 1)
@@ -108,12 +118,15 @@ class Space:
 
 def tests_by_token(sentence: Sentence, specification: Specification) -> list[list[Test]]:
     """The tests that each token passes. Being outside an entity is not worth a test."""
-    columns = {
+    columns: dict[str, Sequence[str | None]] = {
         layer: [shape_of(word or "") for word in sentence.layers["word"]]
         if layer == SHAPE
         else sentence.layers.get(layer, [None] * len(sentence))
         for layer in specification.layers
     }
+    if "norm" in columns and "lemma" in columns:  # `of` reads better than [lemma=of]
+        lemmas = zip(columns["lemma"], sentence.layers["tag"])
+        columns["lemma"] = [lemma if inflects(tag) else None for lemma, tag in lemmas]
     return [
         [
             Test(layer, value)

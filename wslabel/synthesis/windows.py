@@ -9,7 +9,9 @@ from wslabel.synthesis.examples import Sentence
 from wslabel.synthesis.specification import Highlight, Specification
 
 PARTS = (None, ARG, None)
-_WIDEST = 4  # tokens that are added to the marked context, or tried where there is none
+LEFT, ENTITY, RIGHT = range(3)
+_MOST_ADDED, _MOST_ADDED_TO_MARKED, _MOST_DROPPED = 3, 2, 3  # tokens
+_FAR_WIDTHS = (4, 8, 16, 64)
 
 
 def entity_highlights(sentence: Sentence) -> list[Highlight]:
@@ -21,18 +23,30 @@ def entity_highlights(sentence: Sentence) -> list[Highlight]:
     return [Highlight(sentence, tuple(own)) for own in cuts]
 
 
-def windows(specification: Specification) -> Iterator[Specification]:
-    """The specification as it was marked, and then with ever more tokens on either side."""
-    sides = sorted(product(range(_WIDEST), repeat=2), key=lambda pair: (sum(pair), pair[1]))
-    seen: set[Sequence[Highlight]] = set()
-    for left, right in sides:
-        highlights = tuple(_widened(h, left, right) for h in specification.highlights)
-        if left + right <= _WIDEST and highlights not in seen:
-            seen.add(highlights)
-            yield replace(specification, highlights=highlights)
+def near_windows(specification: Specification) -> Iterator[Specification]:
+    """As it was marked, then with a few tokens more or fewer on either side, and with none."""
+    marked = any(highlight.sentence.context for highlight in specification.highlights)
+    most = _MOST_ADDED_TO_MARKED if marked else _MOST_ADDED
+    sides = product(range(-_MOST_DROPPED, most + 1), repeat=2)
+    near = [pair for pair in sides if sum(map(abs, pair)) <= most or max(pair) <= 0]
+    near.sort(key=lambda pair: sum(map(abs, pair)))
+    return _windows(specification, [*near, (-_FAR_WIDTHS[-1],) * 2])
+
+
+def far_windows(specification: Specification) -> Iterator[Specification]:
+    """For when the words near an entity do not set it apart from what is unmarked."""
+    sides = [pair for n in _FAR_WIDTHS for pair in ((n, 0), (0, n), (n, n))]
+    return _windows(specification, sides)
+
+
+def _windows(
+    specification: Specification, sides: Sequence[tuple[int, ...]]
+) -> Iterator[Specification]:
+    widened = (tuple(_widened(h, *pair) for h in specification.highlights) for pair in sides)
+    return (replace(specification, highlights=own) for own in dict.fromkeys(widened))
 
 
 def _widened(highlight: Highlight, left: int, right: int) -> Highlight:
     first, start, end, last = highlight.cuts
-    cuts = max(first - left, 0), start, end, min(last + right, len(highlight.sentence))
-    return Highlight(highlight.sentence, cuts)
+    first, last = max(first - left, 0), min(last + right, len(highlight.sentence))
+    return Highlight(highlight.sentence, (min(first, start), start, end, max(last, end)))

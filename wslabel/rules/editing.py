@@ -44,6 +44,9 @@ class RuleText:
             raise self._refusal()
         return chosen[0]
 
+    def is_list(self, number: int, key: str) -> bool:
+        return bool((value := self._items[number].get(key)) and value.is_list)
+
     def append(self, entry: Mapping[str, Any]) -> str:
         entry = escape_variables(entry)
         layout, listed, block = self._layout, self._list, dump_yaml([entry]).split("\n")[:-1]
@@ -93,13 +96,16 @@ class RuleText:
         if old is None:
             return layout.extension(item, f"{key}: {_flow(value)}", [f"{key}: {_flow(value)}"])
         header = layout.text[old.start : layout.line_end(old.start)]
-        if header[0] in "|>" and isinstance(value, str) and value.strip() == value.rstrip("\n"):
-            # A block stays a block, with the comment on its first line.
-            indent = " " * (layout.column(item.children[0].start) + 2)
-            lines = [indent * bool(line) + line for line in value.splitlines()]
-            opening = "|" + "-" * (not value.endswith("\n")) + header.lstrip("|>+-0123456789")
-            return old.start, old.end, opening + "\n".join(lines)
-        return old.start, old.end, " " * (old.start == old.end) + _flow(value)
+        if header[0] not in "|>":
+            return old.start, old.end, " " * (old.start == old.end) + _flow(value)
+        # A block stays a block if it can, and keeps the comment on its first line.
+        comment = header.lstrip("|>+-0123456789").rstrip()
+        if not isinstance(value, str) or value.strip() != value.removesuffix("\n"):
+            return old.start, old.end, _flow(value) + comment
+        indent = " " * (layout.column(item.children[0].start) + 2)
+        lines = [indent * bool(line) + line for line in value.splitlines()]
+        opening = "|" + "-" * (not value.endswith("\n")) + comment
+        return old.start, old.end, "\n".join([opening, *lines])
 
     def _relisted(self, old: Part, terms: list[str]) -> Iterator[Splice]:
         wanted, added = set(terms), [*map(_flow, _new_terms(old, terms))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import yaml
 
@@ -30,7 +31,8 @@ class Layout:
     def __init__(self, text: str) -> None:
         self.text = text
         opened = [Part(0, 0)]
-        for event in yaml.parse(text, yaml.BaseLoader):
+        events: Iterable[Any] = yaml.parse(text, yaml.BaseLoader)
+        for event in events:
             start, end = event.start_mark.index, event.end_mark.index
             if isinstance(event, yaml.CollectionEndEvent):
                 part = opened.pop()

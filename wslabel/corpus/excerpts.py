@@ -77,6 +77,6 @@ def without_texts(
                 is_kept[containing(cuts, first) : containing(cuts, end - 1) + 1] = False
         opens = np.isin(cuts, shard.document_starts)
         opens[1:-1] |= np.diff(is_kept)
-        for first, end in pairwise(np.flatnonzero(opens).tolist()):
-            if is_kept[first]:
-                yield excerpt(shard, int(cuts[first]), int(cuts[end]), layers)
+        for low, high in pairwise(np.flatnonzero(opens).tolist()):
+            if is_kept[low]:
+                yield excerpt(shard, int(cuts[low]), int(cuts[high]), layers)

@@ -1,0 +1,36 @@
+"""The plain-English reading of rules."""
+
+import pytest
+
+from wslabel.rules import load_rules
+from wslabel.rules.english import describe
+
+READINGS = {
+    "I strongly recommend": "“i strongly recommend”",
+    "(?<arg> [tag=/NN.*/]{1,3}) (was | is) born": "1 to 3 nouns, before “is” or “was”, then “born”",
+    'in (?<arg> /\\d{4}/) ","': "a 4-digit number, after “in”, and before “,”",
+    "<s> /.+ly/? [pos=ADJ & !lemma=good]": "the start of the sentence, then perhaps a word ending "
+    "in “ly”, then an adjective that is not a form of “good”",
+    "[entity=PERSON]+ (?!said)": "one or more words of a person's name, then a place not followed "
+    "by “said”",
+    "(to you)? []{,2} /x(y|z)/": "perhaps “to you”, then up to 2 words, then a word that fits "
+    "/x(y|z)/",
+    "[lemma=eat] >dobj [tag=NNS]": "what is reached from a form of “eat”: its object, if that is a "
+    "plural noun",
+    "trigger = ate\neater = >nsubj": "“ate”, with its eater (its subject)",
+    "@CITY | old town": "either a span labelled CITY or “old town”",
+}
+
+
+@pytest.mark.parametrize(("pattern", "reading"), READINGS.items())
+def test_reading(pattern, reading):
+    [rule] = load_rules({"name": "a", "label": "B", "pattern": pattern})
+    assert describe(rule) == f"Finds {reading}."
+
+
+@pytest.mark.parametrize(
+    "pattern", ["a (>>{1,2} b)+", "(?^ a </x/ [])", "dog~ [incoming=/n.*/ | mine=x]*", "(a b){2}"]
+)
+def test_every_construct_has_a_reading(pattern):
+    [rule] = load_rules({"name": "a", "label": "B", "pattern": pattern})
+    assert describe(rule).startswith("Finds ")

@@ -2,9 +2,16 @@
 
 import sys
 import time
+from collections.abc import Callable
+from contextvars import ContextVar
 
 _TERMINAL_SECONDS = 0.5  # between redrawn lines
 _LOG_SECONDS = 10.0  # between the lines of a log
+
+# Told of every step in place of standard error: the title, the share done, and the seconds left.
+watcher: ContextVar[Callable[[str, float, int], object] | None] = ContextVar(
+    "watcher", default=None
+)
 
 
 class Progress:
@@ -25,10 +32,14 @@ class Progress:
     def advance(self) -> None:
         self._done += 1
         now = time.monotonic()
+        seconds_left = round((now - self._began) * (self._steps / self._done - 1))
+        if watch := watcher.get():
+            watch(self._title, self._done / self._steps, seconds_left)
+            return
         if now - self._reported < (_TERMINAL_SECONDS if self._redraws else _LOG_SECONDS):
             return
         self._reported = now
-        minutes, seconds = divmod(round((now - self._began) * (self._steps / self._done - 1)), 60)
+        minutes, seconds = divmod(seconds_left, 60)
         line = f"{self._title}: {self._done / self._steps:.0%}, {minutes}:{seconds:02} left"
         print(f"\r\033[K{line}" if self._redraws else f"{line}\n", end="", file=sys.stderr)
         sys.stderr.flush()

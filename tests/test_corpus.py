@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,13 @@ def test_prose_is_tokenized_as_spacy_does():
     text = (
         " ".join(letter["text"] for letter in letters) + " I cannot, e.g. (don't) pay $5, Dr. Li."
     )
+    assert tokens(text) == [token.text for token in spacy.blank("en")(text) if not token.is_space]
+
+
+def test_marks_around_a_word_are_split_as_spacy_does():
+    words = ["oak", "Oak", "Dr", "vs", "it", "cannot", "ok", "10", "1990", "km", "US", "he"]
+    parts = ["", "(", '"'], words, ["", "'s"], ["", ")", '"'], ["", *".,;"], ["", '"']
+    text = "\n".join(map("".join, product(*parts)))
     assert tokens(text) == [token.text for token in spacy.blank("en")(text) if not token.is_space]
 
 

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from wslabel.spacy_import import import_spacy
 # spaCy takes quadratic time on a run without white space, so longer runs are split plainly.
 _LONGEST_RUN = 200
 _PLAIN_TOKEN = re.compile(r"[\w\u0300-\u036f]+|.")
+_USUAL_RUN = re.compile(r"""([("]?)([A-Za-z]*[a-z]{2}|[0-9]{2,})('s)?([)"]?)([.,;]?)("?)""")
 _MOST_REMEMBERED_RUNS = 400_000
 
 # spaCy leaves these inside a token, where they would hide a word from every rule.
@@ -64,7 +65,7 @@ def distinct(values: Sequence[str]) -> tuple[list[str], Array]:
 
 
 class _Splitter:
-    """Splits runs of visible characters, and remembers the splits that took work."""
+    """Splits runs of visible characters, and remembers the splits."""
 
     def __init__(self) -> None:
         import_spacy()
@@ -77,7 +78,7 @@ class _Splitter:
             "prefix_search": compile_prefix_regex(english.prefixes).search,
             "suffix_search": compile_suffix_regex(english.suffixes).search,
             "infix_finditer": compile_infix_regex([*english.infixes, *_MORE_INFIXES]).finditer,
-            "url_match": english.url_match,
+            "url_match": lambda run: "." in run and english.url_match(run),
         }
         self._exceptions = english.tokenizer_exceptions
         self._lock = threading.Lock()
@@ -95,18 +96,27 @@ class _Splitter:
         with self._lock:
             if len(self._known) > _MOST_REMEMBERED_RUNS:
                 self._forget()
-            found = [self._known.get(run) or self._split_simple(run) for run in runs]
-            self._learn([run for run, pieces in zip(runs, found) if not pieces])
-            return [pieces or self._known[run] for run, pieces in zip(runs, found)]
+            unusual = []
+            for run in filterfalse(self._known.__contains__, runs):
+                if pieces := self._split_usual(run):
+                    self._known[run] = pieces
+                else:
+                    unusual.append(run)
+            self._learn(unusual)
+            return [*map(self._known.__getitem__, runs)]
 
-    def _split_simple(self, run: str) -> tuple[str, ...]:
-        """The split where none of spaCy's rules can apply but for a last comma, else ()."""
+    def _split_usual(self, run: str) -> tuple[str, ...]:
+        """What spaCy's rules come to for a word or a number between common marks, else ()."""
+        if run in self._exceptions:
+            return ()
+        if run.isalpha() and run.isascii():
+            return (run,)
         if len(run) > _LONGEST_RUN:
             return tuple(_PLAIN_TOKEN.findall(run))
-        word = run.removesuffix(",")
-        if not (word.isalpha() and word.isascii()) or word in self._exceptions:
+        usual = _USUAL_RUN.fullmatch(run)
+        if not usual or any(usual[2] + tail in self._exceptions for tail in ("", ".", "'s")):
             return ()
-        return (run,) if word == run else (word, ",")
+        return tuple(filter(None, usual.groups()))
 
     def _learn(self, runs: list[str]) -> None:
         # A line break is a token to spaCy, so no special case can reach across two runs.

@@ -53,10 +53,9 @@ def anchors(tree: s.Surface | s.Constraint | None) -> list[Anchor]:
         case s.Repeat(body, least) if least:
             return anchors(body)
         case s.Look(behind=True, negated=False):
-            near = -width(tree.body)[1]
-            return [Anchor(found.landmarks, near, FAR) for found in anchors(tree.body)]
-        case s.And(parts):
-            return [found for part in parts for found in anchors(part)]
+            return _anchors_before(tree.body)
+        case s.And(conditions):
+            return [found for condition in conditions for found in anchors(condition)]
         case s.Or(branches) | s.Choice(branches):
             return _one_of(map(anchors, branches))
         case s.Chain(parts):
@@ -70,6 +69,11 @@ def anchors(tree: s.Surface | s.Constraint | None) -> list[Anchor]:
                 least, most = (a + b for a, b in zip((least, most), width(part)))
             return shifted
     return []
+
+
+def _anchors_before(body: s.Surface) -> list[Anchor]:
+    least, most = width(body)
+    return [Anchor(marks, near - most, far - least) for marks, near, far in anchors(body)]
 
 
 def hop_anchors(source: s.Surface, hops: s.Hops) -> list[Anchor]:

@@ -100,7 +100,7 @@ def _sieve(tokens: Tokens, test: int, first: int, last: int, positions: Array) -
     for position in positions:
         kept = False
         for at in range(position + first, position + last + 1):
-            kept |= np.uint64(values[min(max(at, 0), len(values) - 1)] - least) < size
+            kept |= bool(np.uint64(values[min(max(at, 0), len(values) - 1)] - least) < size)
         positions[count] = position
         count += kept
     return count

@@ -17,9 +17,8 @@ def demo(model: ModelName = DEFAULT_MODEL) -> None:
     from wslabel.extractor.comparison import compare_sides, format_comparison
     from wslabel.extractor.union import MODEL_SOURCE
 
-    home = _home()
-    letters, test = (wslabel.read(home / _LETTERS / f"{name}.jsonl") for name in ("train", "test"))
-    rules = wslabel.load_rules(home / _RULES)
+    letters, test = (wslabel.read(demo_letters(split)) for split in ("train", "test"))
+    rules = wslabel.load_rules(_home() / _RULES)
     print(
         "Finding evaluative expressions in recommendation letters. The letters are\n"
         "model-written and model-labelled: they show the flow, and are no benchmark.\n"
@@ -39,6 +38,10 @@ def demo(model: ModelName = DEFAULT_MODEL) -> None:
     print(*added[:_EXAMPLES], sep="\n")
     print("\n4. Scores against those letters' labels.\n")
     print(format_comparison(compare_sides(extractor, test)))
+
+
+def demo_letters(split: str) -> Path:
+    return _home() / _LETTERS / f"{split}.jsonl"
 
 
 def _home() -> Path:

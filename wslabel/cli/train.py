@@ -24,6 +24,10 @@ ModelName = Annotated[
         metavar="NAME", help="A token-classification encoder: its name on the hub, or a folder."
     ),
 ]
+Epochs = Annotated[
+    int | None,
+    Option(min=1, metavar="N", help="Passes over the data. Default: set by its size and kind."),
+]
 
 
 def train(
@@ -38,10 +42,7 @@ def train(
         Option(metavar="FILE", help="Annotated documents that only set how rules and model unite."),
     ] = None,
     model: ModelName = DEFAULT_MODEL,
-    epochs: Annotated[
-        int | None,
-        Option(min=1, metavar="N", help="Passes over the data. Default: set by its size and kind."),
-    ] = None,
+    epochs: Epochs = None,
     seed: Annotated[int, Option(min=0, metavar="N", help="Of the sampling and training.")] = 0,
     aggregator: AggregatorName = "majority",
     pipeline: Pipeline = None,

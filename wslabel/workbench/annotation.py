@@ -1,0 +1,91 @@
+"""A random sample of passages to annotate as gold, one after another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wslabel.corpus.arrays import Array
+from wslabel.corpus.excerpts import passage_starts
+from wslabel.document import Document, Span
+from wslabel.errors import WslabelError
+from wslabel.workbench.gold import Gold
+from wslabel.workbench.passages import checked_offsets, document_passage, highlights
+from wslabel.workbench.store import DocumentFile, Json
+from wslabel.workbench.texts import Stretch, Texts, origin_of
+
+_PASSAGE_TOKENS = 100
+
+
+class Annotation:
+    """A passage waits in `unfinished` until it is confirmed, lest half of it count as gold."""
+
+    def __init__(self, gold: Gold, unfinished: Path, texts: Texts) -> None:
+        self._gold, self._unfinished, self._texts = gold, DocumentFile(unfinished), texts
+
+    def passages(self) -> Iterator[Stretch]:
+        """The whole corpus, always in the same random order."""
+        shards = self._texts.corpus.shards
+        return (Stretch(shards[shard], int(first), int(end)) for shard, first, end in self._order)
+
+    def view(self, number: int | None) -> Json:
+        """The gold document of that number, or else the passage that is next."""
+        done = self._gold.documents()
+        number = len(done) if number is None else min(number, len(done))
+        document = done[number] if number < len(done) else self._next()
+        marked = highlights((document and document.spans) or (), "entity")
+        return {
+            "number": number,
+            "done": len(done),
+            "spans": sum(len(own.spans or ()) for own in done),
+            "file": str(self._gold.file.path),
+            "passage": document and document_passage(document, marked),
+        }
+
+    def save(self, id_: str, spans: Sequence[Span], state: str) -> None:
+        """`state` is `open`, `done` or `skipped`. Gold that is edited stays gold."""
+        saved = self._gold.file.get(id_)
+        document = saved or self._unfinished.get(id_) or self._next()
+        if document is None or document.id != id_:
+            raise WslabelError("This passage is no longer the next one. Reload the page.")
+        for span in spans:
+            checked_offsets(document, span.start, span.end)
+        old = {span: span for span in document.spans or ()}  # these may have keys of their own
+        ordered = sorted({old.get(span, span) for span in spans}, key=lambda s: (s.start, s.end))
+        extra = {key: value for key, value in document.extra.items() if key != "skipped"}
+        document = replace(document, spans=ordered, extra=extra)
+        if state == "done" or (saved and saved.spans is not None):
+            self._gold.file.put(document)
+            self._unfinished.drop([id_])
+        else:
+            self._unfinished.put(replace(document, extra=extra | {"skipped": state == "skipped"}))
+
+    def _next(self) -> Document | None:
+        begun, gold = self._unfinished.read(), self._gold.file.read()
+        for document in begun:
+            if not document.extra.get("skipped"):
+                return document
+        places = {origin_of(document) for document in [*begun, *gold]}
+        ids, texts = {document.id for document in gold}, {document.text for document in gold}
+        for stretch in self.passages():
+            if stretch.place in places:
+                continue
+            document = stretch.for_saving()
+            if document.text not in texts and self._gold.apart_from_rules([document]):
+                # Gold from another source may have taken the id.
+                id_ = document.id + "#gold" * (document.id in ids)
+                return replace(
+                    document, id=id_, sentences=document.sentences if document.tokens else None
+                )
+        return None
+
+    @cached_property
+    def _order(self) -> Array:
+        """A row per passage: its shard, its first token and its end."""
+        rows = [np.empty((0, 3), np.int64)]
+        for number, shard in enumerate(self._texts.corpus.shards):
+            cuts = passage_starts(shard, _PASSAGE_TOKENS)
+            rows.append(np.column_stack([np.full(len(cuts) - 1, number), cuts[:-1], cuts[1:]]))
+        return np.random.default_rng(0).permutation(np.concatenate(rows))

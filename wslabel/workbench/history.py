@@ -1,0 +1,91 @@
+"""Changes to rule files that can be taken back, even after a restart or an edit by hand."""
+
+from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
+from pathlib import Path
+
+from wslabel.errors import WslabelError
+from wslabel.output import replace_file
+from wslabel.workbench.store import Json, JsonFile
+
+_MOST_STEPS = 50
+
+
+def read_exactly(path: Path) -> str:
+    """Line breaks and a byte-order mark stay as they are, so that writing changes neither."""
+    try:
+        return path.read_bytes().decode()
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError:
+        raise WslabelError(f"{path} is not UTF-8. Save it as that to edit it here.") from None
+
+
+class History:
+    def __init__(self, path: Path) -> None:
+        self._file = JsonFile(path)
+
+    def last(self) -> str | None:
+        """What `undo` would take back."""
+        steps = self._steps()
+        return steps[-1]["action"] if steps else None
+
+    def write(self, path: Path, text: str, action: str, extra: Json | None = None) -> None:
+        """Replace a file's text. `undo` returns `extra`."""
+        step = {"action": action, "path": str(path.resolve()), "extra": extra or {}}
+        step |= {"before": read_exactly(path), "after": text}
+        _write(path, text)
+        self._file.write({"steps": [*self._steps(), step][-_MOST_STEPS:]})
+
+    def undo(self, action: str) -> Json:
+        """Take back the last change, if it is the `action` that the page was offering."""
+        steps = self._steps()
+        if not steps or steps[-1]["action"] != action:
+            raise WslabelError("That is no longer the last change. See the Rules page.")
+        step = steps.pop()
+        path = Path(step["path"])
+        text = _reverted(step["before"], step["after"], read_exactly(path))
+        if text is not None:
+            _write(path, text)
+        self._file.write({"steps": steps})
+        if text is None:
+            raise WslabelError(f"{path}: that rule has since been edited by hand, so it stays.")
+        return step["extra"]
+
+    def _steps(self) -> list[Json]:
+        return self._file.read().get("steps", [])
+
+
+def _write(path: Path, text: str) -> None:
+    with replace_file(path) as file:
+        file.write(text.encode())
+
+
+def _reverted(before: str, after: str, now: str) -> str | None:
+    """`now` without the change from `before` to `after`; None if its lines have changed again.
+
+    >>> _reverted("a\\nb\\nc\\n", "a\\nc\\n", "mine\\na\\nc\\n")
+    'mine\\na\\nb\\nc\\n'
+    """
+    if now == after:
+        return before
+    old, new, current = (text.splitlines(keepends=True) for text in (before, after, now))
+    head = sum(takewhile(bool, map(eq, old, new)))
+    tail = sum(takewhile(bool, map(eq, old[head:][::-1], new[head:][::-1])))
+    end = len(new) - tail
+    for in_new, in_current, size in SequenceMatcher(
+        None, new, current, False
+    ).get_matching_blocks():
+        if size and in_new <= head and end <= in_new + size:
+            first, rest = (line - in_new + in_current for line in (head, end))
+            # An indented line that follows now would be left without its rule, or join another.
+            if end == in_new + size and _continues_a_rule(current[rest:]):
+                continue
+            return "".join([*current[:first], *old[head : len(old) - tail], *current[rest:]])
+    return None
+
+
+def _continues_a_rule(lines: list[str]) -> bool:
+    content = next((line for line in lines if line.partition("#")[0].strip()), "")
+    return content.startswith(" ") and not content.lstrip().startswith("-")

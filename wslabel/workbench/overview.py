@@ -1,0 +1,99 @@
+"""All the rules at once: their table, and the tokens that they have voted on."""
+
+from dataclasses import asdict
+from functools import lru_cache
+
+import numpy as np
+
+from wslabel.corpus.arrays import Array, spread
+from wslabel.errors import WslabelError
+from wslabel.rules import Rule, Rules, Voter, Votes
+from wslabel.rules.english import describe
+from wslabel.rules.entries import entry_of
+from wslabel.rules.rule import FunctionRule
+from wslabel.scoring.analysis import RuleAnalysis, RuleStatistics, analyze, analyze_shard
+from wslabel.workbench.extractions import sample, signature, voted_matches
+from wslabel.workbench.gold import Gold
+from wslabel.workbench.marks import Marks
+from wslabel.workbench.notices import collecting
+from wslabel.workbench.rulebook import RuleBook
+from wslabel.workbench.store import Json
+from wslabel.workbench.texts import Place, Texts
+
+
+class Overview:
+    def __init__(self, texts: Texts, book: RuleBook, marks: Marks, gold: Gold) -> None:
+        self._texts, self._book, self._marks, self._gold = texts, book, marks, gold
+        self._votes = lru_cache(maxsize=1)(self._vote)
+        self._statistics = lru_cache(maxsize=1)(self._analyze)
+        self._voted = lru_cache(maxsize=1)(self._voted_tokens)
+
+    def table(self) -> Json:
+        """Rules that cannot run are listed all the same, so that they can be mended."""
+        rows: list[Json] = []
+        page = {"rules": rows, "file": str(self._book.target), "undo": self._book.history.last()}
+        try:
+            rules = self._book.by_key()
+            rows += [_row(key, rule) for key, rule in rules.items()]
+            return page | {"notices": self._measure([*zip(rows, rules.values())])}
+        except WslabelError as error:
+            return page | {"notices": [], "error": str(error)}
+
+    def definition(self, rule: Rule) -> Json:
+        """What the editor may change."""
+        entry = entry_of(rule)
+        if self._book.terms_are_in_a_file(rule):
+            del entry["terms"]
+        return {k: entry[k] for k in ("name", "label", "pattern", "regex", "terms") if k in entry}
+
+    def has_vote(self, place: Place) -> bool:
+        stretch = self._texts.stretch(place)
+        voted = self._voted(self._book.rules())[self._texts.shard_number(place.id)]
+        return bool(voted[stretch.first : stretch.end].any())
+
+    def _measure(self, rows: list[tuple[Json, Rule]]) -> list[str]:
+        rules = self._book.rules()
+        (votes, notices), statistics = self._votes(rules), self._statistics(rules)
+        on_gold, marked_labels = self._on_gold(rules), self._marks.labels()
+        for number, (row, rule) in enumerate(pair for pair in rows if pair[1].enabled):
+            voter = Voter(rule.name, rule.label, rule.veto)
+            if own := statistics.get(voter):
+                judged = on_gold.get(voter, own)  # the corpus may hold gold of its own
+                row |= asdict(own) | {"judged": judged.judged, "precision": judged.precision}
+                row["exact_precision"] = judged.exact_precision
+            if rule.label in marked_labels and not rule.veto:
+                places = sample(voted_matches(votes, number))
+                row["marks"] = self._marks.precision(places, rule.label, signature(rule))
+        return notices
+
+    def _on_gold(self, rules: Rules) -> dict[Voter, RuleStatistics]:
+        gold = self._gold.unused()
+        with collecting():
+            return _by_voter(analyze(self._gold.as_corpus(gold), rules)) if gold else {}
+
+    def _vote(self, rules: Rules) -> tuple[Votes, list[str]]:
+        with collecting() as notices:
+            return rules.apply(self._texts.having(rules.layers)), notices
+
+    def _analyze(self, rules: Rules) -> dict[Voter, RuleStatistics]:
+        analysis = RuleAnalysis()
+        for part in self._votes(rules)[0].parts:
+            analysis.add(analyze_shard(part))
+        return _by_voter(analysis)
+
+    def _voted_tokens(self, rules: Rules) -> list[Array]:
+        masks = []
+        for part in self._votes(rules)[0].parts:
+            masks.append(np.zeros(part.shard.token_count, bool))
+            masks[-1][spread(part.start, part.end)[1]] = True
+        return masks
+
+
+def _by_voter(analysis: RuleAnalysis) -> dict[Voter, RuleStatistics]:
+    return {Voter(row.name, row.label, row.veto): row for row in analysis}
+
+
+def _row(key: str, rule: Rule) -> Json:
+    about = {"key": key, "name": rule.name, "label": rule.label, "reading": describe(rule)}
+    is_editable = not isinstance(rule, FunctionRule)
+    return about | {"veto": rule.veto, "enabled": rule.enabled, "editable": is_editable}

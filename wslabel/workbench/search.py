@@ -1,0 +1,77 @@
+"""A page of search results, for plain words or a pattern."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from wslabel.corpus.arrays import bounds, containing
+from wslabel.patterns import Match, Matches, Pattern
+from wslabel.patterns.parser import quote
+from wslabel.rules import load_rules
+from wslabel.workbench.extractions import voted_matches
+from wslabel.workbench.notices import collecting
+from wslabel.workbench.passages import corpus_passage, highlight
+from wslabel.workbench.store import Json
+from wslabel.workbench.texts import Place, Stretch, Texts
+
+PAGE = 20
+Kind = Literal["words", "pattern"]
+
+_PATTERN_SIGNS = re.compile(r"\[\s*[\]!(]|\[\s*\w+\s*!?=|\(\?|\||(^|\s)(/.+/|[<>]\w)")
+
+
+class Search:
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self._matches = lru_cache(maxsize=4)(self._find)  # paging must not search again
+
+    def page(self, query: str, kind: Kind | None, number: int) -> Json:
+        """Without `kind`, a query is a pattern if it looks like one. An empty one browses."""
+        if not query.strip():
+            return self._browse(number)
+        kind = kind or ("pattern" if _PATTERN_SIGNS.search(query) else "words")
+        matches, notices = self._matches(query, kind)
+        results = [*map(self._result, matches[number * PAGE : (number + 1) * PAGE])]
+        return _page(kind, len(matches), results, notices)
+
+    def _find(self, query: str, kind: Kind) -> tuple[Matches, list[str]]:
+        with collecting() as notices:
+            if kind == "pattern":
+                pattern = Pattern(query)
+                return self._texts.having(pattern.layers).search(pattern), notices
+            # Postings are quickest, but only a term is found however the text was tokenized.
+            if matches := self._texts.corpus.search(" ".join(map(quote, query.split()))):
+                return matches, []
+            term = load_rules({"name": "search", "label": "search", "terms": [query]})
+            return voted_matches(term.apply(self._texts.corpus), 0), []
+
+    def _result(self, match: Match) -> Json:
+        marked = [highlight(match.start, match.end, "match")]
+        marked += [highlight(own.start, own.end, "capture") for own in match.captures]
+        # An empty match lies between tokens, so its sentence's first token stands in for it.
+        start, end = (match.start, match.end) if match.text else (match.sentence[0], 0)
+        place = Place(match.id, start, max(end, start + 1))
+        return corpus_passage(self._texts.stretch(place).in_sentence(), marked)
+
+    def _browse(self, number: int) -> Json:
+        shards = self._texts.corpus.shards
+        firsts = bounds([len(shard.sentence_starts) - 1 for shard in shards])
+        total = int(firsts[-1])
+        results = []
+        for sentence in _shuffled(total)[number * PAGE : (number + 1) * PAGE].tolist():
+            shard = shards[owner := containing(firsts, sentence)]
+            first = int(shard.sentence_starts[sentence - firsts[owner]])
+            results.append(corpus_passage(Stretch(shard, first, first + 1).in_sentence()))
+        return _page("browse", total, results, [])
+
+
+@lru_cache(maxsize=1)
+def _shuffled(count: int) -> np.ndarray:
+    return np.random.default_rng(0).permutation(count)
+
+
+def _page(kind: str, total: int, results: list[Json], notices: list[str]) -> Json:
+    pages = -(-total // PAGE)
+    return {"kind": kind, "total": total, "pages": pages, "results": results, "notices": notices}

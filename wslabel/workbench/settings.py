@@ -1,0 +1,56 @@
+"""What the workbench works on, and where it keeps the work. The page can change none of it."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import orjson
+
+from wslabel.errors import WslabelError
+from wslabel.model import DEFAULT_MODEL
+from wslabel.output import protect_inputs
+
+
+@dataclass(frozen=True)
+class Settings:
+    corpus: Path
+    folder: Path
+    rules: Path
+    gold: Path
+    model: str = DEFAULT_MODEL
+    epochs: int | None = None
+    pipeline: str | None = None
+    format: str | None = None
+    text_column: str | None = None
+    hint: str = ""  # for the first screen
+
+    def check(self) -> None:
+        """Refuse places where the work would overwrite the corpus, or be read as part of it."""
+        for output, option in [(self.folder, "--folder"), (self.gold, "--gold")]:
+            if self.corpus.is_dir() and output.resolve().is_relative_to(self.corpus.resolve()):
+                raise WslabelError(
+                    f"{output} lies inside the corpus {self.corpus}, and would be read as part of "
+                    f"it. Name a place outside it with {option}."
+                )
+        protect_inputs(self.gold, self.corpus)
+        protect_inputs(self.folder, self.corpus)
+        if self.gold.suffix.lower() != ".jsonl":
+            raise WslabelError(
+                f"{self.gold}: the workbench adds to the gold, so it must be a .jsonl file. "
+                "Convert it with `wslabel convert`."
+            )
+
+    def to_json(self) -> str:
+        return orjson.dumps(self, default=str).decode()
+
+    @classmethod
+    def from_json(cls, text: str) -> "Settings":
+        stored = orjson.loads(text)
+        paths = {own.name: Path(stored[own.name]) for own in fields(cls) if own.type is Path}
+        return cls(**stored | paths)
+
+
+def default_folder(corpus: Path) -> Path:
+    """`letters-workbench` for `letters.jsonl`: in the working folder, but never in the corpus."""
+    source = corpus.resolve()
+    name = f"{source.name.split('.')[0] or 'texts'}-workbench"
+    return source.parent / name if Path.cwd().is_relative_to(source) else Path(name)

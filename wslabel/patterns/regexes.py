@@ -1,12 +1,14 @@
 """Regexes run on RE2, in linear time, with the meaning that Python gives them on Unicode text."""
 
 import re
-from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from wslabel.corpus.arrays import Array
 from wslabel.corpus.normalize import normalize
+from wslabel.corpus.tokenizer import code_points
 from wslabel.document import Offsets
 
 _PART = re.compile(
@@ -23,7 +25,7 @@ _NUMBER_RANGE = re.compile(r"(?<![\\?P])<(\d{1,4})-(\d{1,4})>")
 # RE2's \b knows ASCII only too. Where a text has other letters, this noncharacter is put at
 # each word boundary, and the regex steps over it.
 _MARK = "\ufdd0"
-_WORD = re.compile(r"[\w\u0300-\u036f]+")
+_WORD = re.compile(r"([\w\u0300-\u036f]+)")
 _OTHER_LETTER = re.compile(r"[^\W\x00-\x7f]|[\u0300-\u036f]")
 
 
@@ -55,20 +57,37 @@ class TextRegex:
     def __reduce__(self) -> tuple[Any, ...]:
         return TextRegex, (self.source,)
 
-    def find(self, text: str) -> Iterator[Offsets]:
+    def find(self, text: "SearchedText") -> list[Offsets]:
         """Where the group `arg` matches, or else the whole regex."""
-        if self._marked is None or text.isascii() or not _OTHER_LETTER.search(text):
-            return _spans(self._regex, text, self._group)
-        marked = _WORD.sub(rf"{_MARK}\g<0>{_MARK}", text.replace(_MARK, "\ufffd"))
-        marks = np.flatnonzero(np.frombuffer(marked.encode("utf-32-le"), np.uint32) == ord(_MARK))
-        spans = np.array([*_spans(self._marked, marked, self._group)], np.int64).reshape(-1, 2)
-        return map(tuple, (spans - marks.searchsorted(spans)).tolist())
+        if self._marked is not None and text.has_other_letters:
+            return text.marked.spans(self._marked, self._group)
+        return text.spans(self._regex, self._group)
 
 
-def _spans(regex: Any, text: str, group: int) -> Iterator[Offsets]:
-    # Bytes spare the library from converting every offset back to characters.
-    matches = regex.finditer(text.encode() if text.isascii() else text)
-    return (span for match in matches if (span := match.span(group))[0] < span[1])
+class SearchedText:
+    """A document's text as RE2 wants it, prepared once for all regexes."""
+
+    def __init__(self, text: str, has_marks: bool = False) -> None:
+        self._text, self._has_marks, self._encoded = text, has_marks, text.encode()
+
+    @cached_property
+    def has_other_letters(self) -> bool:
+        return not self._text.isascii() and bool(_OTHER_LETTER.search(self._text))
+
+    @cached_property
+    def marked(self) -> "SearchedText":
+        return SearchedText(_MARK.join(_WORD.split(self._text.replace(_MARK, "\ufffd"))), True)
+
+    def spans(self, regex: Any, group: int) -> list[Offsets]:
+        spans = [match.span(group) for match in regex.finditer(self._encoded)]
+        if spans and not self._text.isascii():
+            spans = self._character_starts.searchsorted(spans).tolist()
+        return [(start, end) for start, end in spans if start < end]
+
+    @cached_property
+    def _character_starts(self) -> Array:
+        starts = np.flatnonzero(np.frombuffer(self._encoded, np.uint8) & 0xC0 != 0x80)
+        return starts[code_points(self._text) != ord(_MARK)] if self._has_marks else starts
 
 
 def _compile(source: str) -> Any:

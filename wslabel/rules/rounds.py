@@ -1,6 +1,6 @@
 """Run a set of rules on a shard, in rounds where some build on the mentions of others."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import numpy as np
@@ -8,12 +8,12 @@ import numpy as np
 from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array, containing
 from wslabel.corpus.pipeline import MissingPipeline, add_layers
-from wslabel.document import Offsets
 from wslabel.errors import WslabelError
 from wslabel.patterns import PatternError
 from wslabel.patterns import syntax as s
 from wslabel.patterns.automaton import Automaton, TooManyMatches
 from wslabel.patterns.found import CAPTURE_END, CAPTURE_START, END, MATCH, OWNER, START, Found
+from wslabel.patterns.regexes import SearchedText
 from wslabel.rules.functions import call, document_for_rules
 from wslabel.rules.rule import ARG, FunctionRule, PatternRule, RegexRule, Rule, TermRule
 
@@ -29,7 +29,10 @@ class Runner:
         plain = {n: r.pattern.tree for n, r in self.patterns.items() if r.pattern.is_plain}
         self._plain_numbers = np.array([*plain], np.int64)
         self._plain = Automaton([t.source for t in plain.values() if isinstance(t, s.Traversal)])
-        self._others = [number for number in range(len(rules)) if number not in plain]
+        self._others = {n: rule for n, rule in self.patterns.items() if n not in plain}
+        self._terms = {n: rule for n, rule in enumerate(rules) if isinstance(rule, TermRule)}
+        self._regexes = {n: rule for n, rule in enumerate(rules) if isinstance(rule, RegexRule)}
+        self._functions = {n: r for n, r in enumerate(rules) if isinstance(r, FunctionRule)}
         self._labels_arg, self._is_event = np.zeros((2, len(rules)), bool)
         for number, rule in self.patterns.items():
             self._labels_arg[number] = ARG in rule.pattern.capture_names
@@ -38,15 +41,18 @@ class Runner:
     def run(self, shard: Shard, use_state: bool = True) -> Found:
         """Without `use_state`, each rule runs once and sees no mentions."""
         self._prepare(shard)
-        parts = [*self._run_functions(shard)]
+        parts = [*self._run_by_document(shard)]
         if len(self._plain_numbers):
             with explained(None):
                 found = self._plain.run(shard)
             found.rows[:, OWNER] = self._plain_numbers[found.rows[:, OWNER]]
             parts.append(found)
-        for number in self._others:
+        for number, terms in self._terms.items():
+            parts.append(_spans(shard, *terms.matcher.find(shard).T).owned_by(number))
+        for number, rule in self._others.items():
             if not (use_state and number in self._builders):
-                parts.append(_find(self.rules[number], shard).owned_by(number))
+                with explained(rule):
+                    parts.append(rule.pattern.find(shard).owned_by(number))
         found = Found.concatenate(parts)
         return self._run_rounds(shard, found) if use_state and self._builders else found
 
@@ -81,13 +87,19 @@ class Runner:
             with explained(rule):
                 rule.pattern.prepare(shard)
 
-    def _run_functions(self, shard: Shard) -> Iterator[Found]:
-        functions = {n: r for n in self._others if isinstance(r := self.rules[n], FunctionRule)}
-        spans: dict[int, list[list[Offsets]]] = {number: [] for number in functions}
-        for document_number in range(len(shard)) if functions else ():
-            document = document_for_rules(shard, document_number)
-            for number, rule in functions.items():
-                spans[number].append(call(rule, document))
+    def _run_by_document(self, shard: Shard) -> Iterator[Found]:
+        """Regexes and functions, which share the work of preparing each document."""
+        spans: dict[int, list[tuple[int, int, int]]] = {
+            n: [] for n in self._regexes | self._functions
+        }
+        for at, text in enumerate(shard.texts if self._regexes else ()):
+            searched = SearchedText(text)
+            for number, rule in self._regexes.items():
+                spans[number] += [(at, *span) for span in rule.regex.find(searched)]
+        for at in range(len(shard) if self._functions else 0):
+            document = document_for_rules(shard, at)
+            for number, function in self._functions.items():
+                spans[number] += [(at, *span) for span in call(function, document)]
         return (_on_tokens(shard, found).owned_by(number) for number, found in spans.items())
 
     def _run_rounds(self, shard: Shard, found: Found) -> Found:
@@ -145,22 +157,10 @@ def explained(rule: PatternRule | None) -> Iterator[None]:
         raise WslabelError(f"{title}: {error}") from None
 
 
-def _find(rule: Rule, shard: Shard) -> Found:
-    match rule:
-        case PatternRule():
-            with explained(rule):
-                return rule.pattern.find(shard)
-        case RegexRule():
-            return _on_tokens(shard, map(rule.regex.find, shard.texts))
-        case TermRule():
-            return _spans(shard, *rule.matcher.find(shard).T)
-    return Found()  # functions have run already, a document at a time
-
-
-def _on_tokens(shard: Shard, by_document: Iterable[Iterable[Offsets]]) -> Found:
-    """Spans of characters grow to the tokens that they touch."""
-    rows = [(n, a, b) for n, spans in enumerate(by_document) for a, b in spans if a < b]
-    starts, ends = shard.token_spans(*np.array(rows, np.int64).reshape(-1, 3).T)
+def _on_tokens(shard: Shard, spans: list[tuple[int, int, int]]) -> Found:
+    """Spans of characters, each after its document's number, grow to the tokens they touch."""
+    rows = np.array(spans, np.int64).reshape(-1, 3)
+    starts, ends = shard.token_spans(*rows[rows[:, 1] < rows[:, 2]].T)
     found = _spans(shard, starts[starts < ends], ends[starts < ends])
     return found.take(np.unique(found.span_keys(), return_index=True)[1])
 

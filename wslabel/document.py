@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+MODEL_SOURCE = "model"  # among a span's sources, beside the names of rules
+
 Offsets = tuple[int, int]
 Edge = tuple[int, int, str]  # head, dependent, label; both count the document's tokens
 

@@ -9,18 +9,21 @@ from typing import Annotated
 import typer
 
 import wslabel
-from wslabel.cli.evaluate import evaluate
+from wslabel.cli.demo import demo
+from wslabel.cli.evaluate import agree, evaluate
 from wslabel.cli.index import index
 from wslabel.cli.label import label
+from wslabel.cli.predict import predict
 from wslabel.cli.search import search
 from wslabel.cli.serve import serve
 from wslabel.cli.synthesize import synthesize
+from wslabel.cli.train import train
 from wslabel.errors import WslabelError, logger
 from wslabel.spacy_import import claim_process
 
 # Typer's own tracebacks would print local variables, and with them the user's text.
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (index, search, synthesize, label, evaluate, serve):
+for command in (demo, index, search, synthesize, label, train, predict, evaluate, agree, serve):
     app.command()(command)
 
 

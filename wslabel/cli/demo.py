@@ -4,6 +4,7 @@ from pathlib import Path
 
 import wslabel
 from wslabel.cli.train import ModelName
+from wslabel.document import MODEL_SOURCE
 from wslabel.errors import WslabelError
 from wslabel.model import DEFAULT_MODEL
 from wslabel.table import one_line
@@ -15,7 +16,6 @@ _EXAMPLES = 6
 def demo(model: ModelName = DEFAULT_MODEL) -> None:
     """Run the whole job on recommendation letters: rules, training, union and scores."""
     from wslabel.extractor.comparison import compare_sides, format_comparison
-    from wslabel.extractor.union import MODEL_SOURCE
 
     letters, test = (wslabel.read(demo_letters(split)) for split in ("train", "test"))
     rules = wslabel.load_rules(_home() / _RULES)

@@ -1,10 +1,10 @@
-"""`wslabel evaluate`."""
+"""`wslabel evaluate` and `wslabel agree`."""
 
 import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import wslabel
 from wslabel.cli.options import AsJson, TextColumn
@@ -14,9 +14,40 @@ def evaluate(
     gold: Annotated[Path, Argument(metavar="GOLD", help="Documents with the right spans.")],
     predicted: Annotated[Path, Argument(metavar="PREDICTED", help="The same, with results.")],
     as_json: AsJson = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write a page with plots and the errors.")
+    ] = None,
+    rules: Annotated[
+        Path | None,
+        Option("--rules", metavar="RULES", help="For the page: split recall by what these find."),
+    ] = None,
     seed: Annotated[int, Option(min=0, help="Of the bootstrap.")] = 0,
     text_column: TextColumn = None,
 ) -> None:
     """Score spans against gold, by relaxed and by exact match."""
-    report = wslabel.evaluate(gold, predicted, seed=seed, text_column=text_column)
+    from wslabel.output import protect_inputs
+
+    if rules and not html:
+        raise BadParameter("it only changes the page; add --html FILE", param_hint="--rules")
+    if html:
+        protect_inputs(html, gold, predicted, rules)
+        report = wslabel.html_report(
+            gold, predicted, html, rules=rules, seed=seed, text_column=text_column
+        )
+    else:
+        report = wslabel.evaluate(gold, predicted, seed=seed, text_column=text_column)
     print(json.dumps(report.to_dict(), indent=2) if as_json else report)
+
+
+def agree(
+    files: Annotated[
+        list[Path], Argument(metavar="FILE FILE...", help="The same texts, by each annotator.")
+    ],
+    as_json: AsJson = False,
+    text_column: TextColumn = None,
+) -> None:
+    """Measure how far annotators agree: positive specific agreement, pair by pair."""
+    if len(files) < 2:
+        raise BadParameter("give two files or more")
+    agreement = wslabel.agree(*files, text_column=text_column)
+    print(json.dumps(agreement.to_dict(), indent=2) if as_json else agreement)

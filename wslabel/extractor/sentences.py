@@ -10,8 +10,8 @@ import numpy as np
 from wslabel.aggregate import WeakLabels
 from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array, containing
-from wslabel.document import Span
-from wslabel.extractor.union import MODEL_SOURCE, place
+from wslabel.document import MODEL_SOURCE, Span
+from wslabel.extractor.union import place
 from wslabel.model.decoding import Prediction
 from wslabel.model.examples import Example
 

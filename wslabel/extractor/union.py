@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from wslabel.document import Span
+from wslabel.document import MODEL_SOURCE, Span
 from wslabel.spans import touched_tokens, union_spans
-
-MODEL_SOURCE = "model"
 
 # What becomes of a rule's span, from the most trusted rule to the least: it beats the model's
 # spans, the longer wins, it yields to the model's, or it is dropped.

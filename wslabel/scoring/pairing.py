@@ -24,8 +24,14 @@ class Pairs:
 
 
 def pair_documents(gold: Source, predicted: Source, reading: Reading) -> Pairs:
-    gold_name, predicted_name = _name(gold, "the gold"), _name(predicted, "the predictions")
-    gold_by_id, predicted_by_id = _by_id(gold, reading), _by_id(predicted, Reading())
+    gold_name, predicted_name = (
+        source_name(gold, "the gold"),
+        source_name(predicted, "the predictions"),
+    )
+    gold_by_id, predicted_by_id = (
+        documents_by_id(gold, reading),
+        documents_by_id(predicted, Reading()),
+    )
     annotated = [document for document in gold_by_id.values() if document.spans is not None]
     if gold_by_id and not annotated:
         raise WslabelError(
@@ -59,16 +65,14 @@ def pair_documents(gold: Source, predicted: Source, reading: Reading) -> Pairs:
     return Pairs(
         annotated,
         [
-            partner.spans or ()
-            if partner.text == document.text
-            else _moved(partner, document.text, f"{gold_name} and {predicted_name}")
+            spans_on(document.text, partner, f"{gold_name} and {predicted_name}")
             for document, partner in zip(annotated, partners)
         ],
         [f"{doubt} ({_some(ids)})." for doubt, ids in doubts.items() if ids],
     )
 
 
-def _by_id(source: Source, reading: Reading) -> dict[str, Document]:
+def documents_by_id(source: Source, reading: Reading) -> dict[str, Document]:
     # Reading documents that are already in memory would cost more than scoring them.
     if isinstance(source, list) and all(isinstance(item, Document) for item in source):
         by_id = {document.id: document for document in source}
@@ -80,8 +84,10 @@ def _by_id(source: Source, reading: Reading) -> dict[str, Document]:
     return {document.id: document for document in reading.documents(source)}
 
 
-def _moved(predicted: Document, gold_text: str, names: str) -> list[Span]:
+def spans_on(gold_text: str, predicted: Document, names: str) -> list[Span]:
     """Carry spans over to a text that differs only in white space, as one from CoNLL does."""
+    if predicted.text == gold_text:
+        return predicted.spans or []
     old, new = ("".join(text.split()) for text in (predicted.text, gold_text))
     old_places, new_places = (
         np.flatnonzero([not character.isspace() for character in text])
@@ -102,7 +108,7 @@ def _moved(predicted: Document, gold_text: str, names: str) -> list[Span]:
     return moved
 
 
-def _name(source: Source, otherwise: str) -> str:
+def source_name(source: Source, otherwise: str) -> str:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else otherwise
 
 

@@ -70,12 +70,16 @@ class Report(Scores):
         }
 
     def __str__(self) -> str:
+        return format_table(self.rows(), left=2)
+
+    def rows(self) -> list[list[str]]:
+        """The table's cells, under a row of headings."""
         rows = [["label", "match", "precision", "recall", "F1", "95% interval"]]
         rows[0] += ["correct", "predicted", "gold"]
         for label, scores in [*self.labels.items(), ("overall", self)]:
             rows.append([label, "relaxed", *_cells(scores.relaxed)])
             rows.append(["", "exact", *_cells(scores.exact)])
-        return format_table(rows, left=2)
+        return rows
 
 
 def _cells(score: Score) -> list[str]:

@@ -121,8 +121,8 @@ def test_gold_overrules_a_poor_rule(model):
 
 def test_dev_sets_the_policy_and_teaches_nothing(model):
     vote = {"start": 0, "end": 2, "label": "TREE", "source": "poor"}
-    dev = [{"text": "we saw the road", "spans": [[11, 15, "TREE"]], "votes": [vote]}] * 5
-    extractor = wslabel.train(TEXTS, RULES, dev=dev + annotated(["an oak"] * 5), model=model)
+    dev = [{"text": "we saw the road", "spans": [[11, 15, "TREE"]], "votes": [vote]}] * 20
+    extractor = wslabel.train(TEXTS, RULES, dev=dev + annotated(["an oak"] * 20), model=model)
     assert extractor.predict(dev)[0].spans == []
 
 

@@ -80,9 +80,10 @@ def test_gold_drops_a_poor_rule_and_lowers_the_threshold():
     assert policy.unite(weak, tagged[0][1]) == [weak[0], modelled(6, 7, 0.7)]
 
 
-def test_one_lucky_span_changes_no_policy():
+def test_a_lucky_gain_changes_no_policy():
     tagged = [(sentence([ruled(0, 1)], [(0, 1)]), [])] * 30
-    tagged.append((sentence(gold=[(6, 7)]), [modelled(6, 7, 0.7)]))
+    tagged += [(sentence(gold=[(6, 7)]), [modelled(6, 7, 0.7)])] * 6
+    tagged += [(sentence(), [modelled(6, 7, 0.7)])] * 3
     assert fitted_policy(tagged, UnionPolicy(0.9)) == UnionPolicy(0.9)
 
 

@@ -6,7 +6,7 @@ from wslabel.rules import load_rules
 from wslabel.rules.english import describe
 
 READINGS = {
-    "I strongly recommend": "“i strongly recommend”",
+    "I strongly recommend": "“I strongly recommend”",
     "(?<arg> [tag=/NN.*/]{1,3}) (was | is) born": "1 to 3 nouns, before “is” or “was”, then “born”",
     'in (?<arg> /\\d{4}/) ","': "a 4-digit number, after “in”, and before “,”",
     "<s> /.+ly/? [pos=ADJ & !lemma=good]": "the start of the sentence, then perhaps a word ending "
@@ -15,8 +15,11 @@ READINGS = {
     "by “said”",
     "(to you)? []{,2} /x(y|z)/": "perhaps “to you”, then up to 2 words, then a word that fits "
     "/x(y|z)/",
-    "[lemma=eat] >dobj [tag=NNS]": "what is reached from a form of “eat”: its object, if that is a "
-    "plural noun",
+    "[lemma=eat] >dobj [tag=NNS]": "a plural noun, as the object of a form of “eat”",
+    "program <pobj for <prep (?<arg> [tag=VB])": "a plain verb, whose preposition is “for”, whose "
+    "object is “program”",
+    "ate >dobj >conj? []": "what is reached from “ate”: its object, then perhaps its next "
+    "list item",
     "trigger = ate\neater = >nsubj": "“ate”, with its eater (its subject)",
     "@CITY | old town": "either a span labelled CITY or “old town”",
 }

@@ -43,7 +43,10 @@ class _Reader:
             roles = [f"{own.name} ({self._hops(own.hops)})" for own in tree.arguments]
             return f"{self._phrase(tree.trigger)}, with its {' and its '.join(roles)}"
         if tree.hops:
-            return f"what is reached from {self._phrase(tree.source)}: {self._hops(tree.hops)}"
+            return (
+                self._backwards(tree)
+                or f"what is reached from {self._phrase(tree.source)}: {self._hops(tree.hops)}"
+            )
         parts = tree.source.parts if isinstance(tree.source, s.Chain) else (tree.source,)
         targets = [
             n for n, p in enumerate(parts) if isinstance(p, s.Capture) and self._is_target(p)
@@ -54,6 +57,28 @@ class _Reader:
         before, after = self._chain(parts[:at]), self._chain(parts[at + 1 :])
         sides = [f"after {before}"] * bool(before) + [f"before {after}"] * bool(after)
         return ", ".join([self._phrase(parts[at].body), ", and ".join(sides)]).removesuffix(", ")
+
+    def _backwards(self, tree: s.Traversal) -> str | None:
+        """From the target back to the source, if plain steps lead from the one to the other."""
+        *_, last = tree.hops
+        target = last.destination if isinstance(last, s.Hop) else None
+        if isinstance(target, s.Capture) and self._is_target(target):
+            target = target.body
+        elif any(isinstance(node, s.Capture) for node in s.walk(tree)):
+            return None
+        clauses, previous = [], self._enclosed(tree.source)
+        for hop in tree.hops:
+            if not isinstance(hop, s.Hop):
+                return None
+            for step in hop.path.parts if isinstance(hop.path, s.Chain) else [hop.path]:
+                if not isinstance(step, s.Step):
+                    return None
+                role = self._role(step.label)
+                relation = f"whose {role} is" if step.to_head else f"as the {role} of"
+                clauses.append(f"{relation} {previous}")
+                previous = "a word"
+            previous = self._enclosed(hop.destination)
+        return ", ".join([self._phrase(target), *reversed(clauses)])
 
     def _is_target(self, capture: s.Capture) -> bool:
         return capture.name == self._target
@@ -94,13 +119,13 @@ class _Reader:
             case s.Expansion(body=body):
                 return f"the whole phrase around {self.whole(body)}"
             case s.Step(to_head=to_head, label=label):
-                role = self._role(label) if label else "dependent"
+                role = self._role(label)
                 return f"the word whose {role} it is" if to_head else f"its {role}"
         raise AssertionError(node)
 
     def _enclosed(self, node: Any) -> str:
         phrase = self._phrase(node)
-        return f"({phrase})" if ", then " in phrase else phrase
+        return f"({phrase})" if ", then " in phrase and phrase[0] != "(" else phrase
 
     def _hops(self, hops: s.Hops) -> str:
         return ", and from there ".join(
@@ -132,7 +157,7 @@ class _Reader:
         return "words" if plural else "any word"
 
     def _test(self, test: s.Test, plural: bool) -> str:
-        layer, quoted = test.layer, listing(f"“{value}”" for value in test.values)
+        layer, quoted = test.layer, listing(f"“{_spelled(value)}”" for value in test.values)
         if layer in ("incoming", "outgoing"):
             relation = "serving as" if layer == "incoming" else "with its own"
             kinds = [f"word {relation} {self._role(test)}"]
@@ -152,7 +177,9 @@ class _Reader:
             kinds = [known_kinds.get(v, f"word whose {layer} is {v}") for v in test.values]
         return listing(map(_plural if plural else _singular, kinds))
 
-    def _role(self, test: s.Test) -> str:
+    def _role(self, test: s.Test | None) -> str:
+        if test is None:
+            return "dependent"
         if test.kind == "regex":
             return f"/{self._written(test)}/ link"
         return listing(ROLES.get(value, f"{value} link") for value in test.values)
@@ -166,8 +193,13 @@ class _Reader:
 def _plain_word(node: Any) -> str | None:
     match node:
         case s.Token(s.Test(layer, "equal", (word,))) if layer in _SPELLINGS:
-            return word
+            return _spelled(word)
     return None
+
+
+def _spelled(word: str) -> str:
+    """Folding has made every word lower case, which looks like a mistake only in this one."""
+    return "I" if word == "i" else word
 
 
 def _how_many(repeat: s.Repeat | s.HopGroup) -> str:

@@ -30,6 +30,10 @@ class Annotation:
         shards = self._texts.corpus.shards
         return (Stretch(shards[shard], int(first), int(end)) for shard, first, end in self._order)
 
+    def labels(self) -> set[str]:
+        documents = [*self._gold.file.read(), *self._unfinished.read()]
+        return {span.label for document in documents for span in document.spans or ()}
+
     def view(self, number: int | None) -> Json:
         """The gold document of that number, or else the passage that is next."""
         done = self._gold.documents()

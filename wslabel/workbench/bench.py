@@ -75,10 +75,8 @@ class Workbench:
         state: Json = {"rules": 0, "gold": 0, "drafts": [], "problems": []}
         labels: set[str] = set()
         try:
-            gold = self.gold.documents()
-            state |= {"gold": len(gold), "drafts": self.drafts.labels()}
-            labels |= {span.label for document in gold for span in document.spans or ()}
-            labels |= {*state["drafts"], *self.marks.labels()}
+            state |= {"gold": len(self.gold.documents()), "drafts": self.drafts.labels()}
+            labels |= {*state["drafts"], *self.annotation.labels(), *self.marks.labels()}
             state["rules"] = sum(rule.enabled for rule in self.book.rules())
             labels |= {rule.label for rule in self.book.rules()}
         except WslabelError as error:
@@ -87,6 +85,7 @@ class Workbench:
             "labels": sorted(labels),
             "corpus": self.settings.corpus.resolve().name,
             "documents": len(self.texts.corpus),
+            "votes": any(shard.voters for shard in self.texts.corpus.shards),
             "preparing": self.texts.is_growing,
             "hint": self.settings.hint,
             "model": self.settings.model,

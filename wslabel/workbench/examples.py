@@ -39,10 +39,11 @@ class Examples:
         self._mark(self.file.get(new.id) or new, (span.start, span.end), "entity")
 
     def add_negative(self, place: Place, label: str) -> None:
-        """A sentence that is a positive example stays one: nothing else may match there anyway."""
+        """A sentence with other spans stays a positive, where nothing else may match anyway."""
         new = self.at(place, label)
-        if not self.file.get(new.id):
-            self.file.put(replace(new, spans=[]))
+        old = self.file.get(new.id) or new
+        spans = [span for span in old.spans or () if [span] != new.spans]
+        self.file.put(replace(old, spans=spans, context=old.context if spans else []))
 
     def drop_negative(self, place: Place, label: str) -> None:
         if (old := self.file.get(self.at(place, label).id)) and not old.spans:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wslabel.errors import WslabelError
 from wslabel.output import replace_file
+from wslabel.rules.yaml_nodes import Yaml
 from wslabel.workbench.store import Json, JsonFile
 
 _MOST_STEPS = 50
@@ -46,11 +47,11 @@ class History:
         step = steps.pop()
         path = Path(step["path"])
         text = _reverted(step["before"], step["after"], read_exactly(path))
-        if text is not None:
-            _write(path, text)
-        self._file.write({"steps": steps})
-        if text is None:
+        if text is None or not _is_yaml(text):
+            self._file.write({"steps": steps})  # or it would bar the way to earlier changes
             raise WslabelError(f"{path}: that rule has since been edited by hand, so it stays.")
+        _write(path, text)
+        self._file.write({"steps": steps})
         return step["extra"]
 
     def _steps(self) -> list[Json]:
@@ -60,6 +61,13 @@ class History:
 def _write(path: Path, text: str) -> None:
     with replace_file(path) as file:
         file.write(text.encode())
+
+
+def _is_yaml(text: str) -> bool:
+    try:
+        return bool(Yaml(text, ""))
+    except WslabelError:
+        return False
 
 
 def _reverted(before: str, after: str, now: str) -> str | None:

@@ -17,6 +17,7 @@ from wslabel.workbench.store import Json
 from wslabel.workbench.texts import Place, Stretch, Texts
 
 PAGE = 20
+_HEAD = 100_000  # matches that are found before a page is shown; the rest are counted afterwards
 Kind = Literal["words", "pattern"]
 
 _PATTERN_SIGNS = re.compile(r"\[\s*[\]!(]|\[\s*\w+\s*!?=|\(\?|\||(^|\s)(/.+/|[<>]\w)")
@@ -25,24 +26,31 @@ _PATTERN_SIGNS = re.compile(r"\[\s*[\]!(]|\[\s*\w+\s*!?=|\(\?|\||(^|\s)(/.+/|[<>
 class Search:
     def __init__(self, texts: Texts) -> None:
         self._texts = texts
-        self._matches = lru_cache(maxsize=4)(self._find)  # paging must not search again
+        # Paging must not search again, but all of a common pattern's matches fill much memory.
+        self._head, self._all = lru_cache(maxsize=8)(self._find), lru_cache(maxsize=1)(self._find)
 
-    def page(self, query: str, kind: Kind | None, number: int) -> Json:
-        """Without `kind`, a query is a pattern if it looks like one. An empty one browses."""
+    def page(self, query: str, kind: Kind | None, number: int, counted: bool = False) -> Json:
+        """Without `kind`, a query is a pattern if it looks like one. An empty one browses.
+
+        Unless it is `counted`, the page may say that its total is only `at_least` that.
+        """
         if not query.strip():
             return self._browse(number)
         kind = kind or ("pattern" if _PATTERN_SIGNS.search(query) else "words")
-        matches, notices = self._matches(query, kind)
+        matches, notices = self._head(query, kind, _HEAD)
+        at_least = len(matches) == _HEAD
+        if at_least and (counted or number * PAGE >= _HEAD):
+            matches, at_least = self._all(query, kind, None)[0], False
         results = [*map(self._result, matches[number * PAGE : (number + 1) * PAGE])]
-        return _page(kind, len(matches), results, notices)
+        return _page(kind, len(matches), results, notices) | {"at_least": at_least}
 
-    def _find(self, query: str, kind: Kind) -> tuple[Matches, list[str]]:
+    def _find(self, query: str, kind: Kind, limit: int | None) -> tuple[Matches, list[str]]:
         with collecting() as notices:
             if kind == "pattern":
                 pattern = Pattern(query)
-                return self._texts.having(pattern.layers).search(pattern), notices
+                return self._texts.having(pattern.layers).search(pattern, limit), notices
             # Postings are quickest, but only a term is found however the text was tokenized.
-            if matches := self._texts.corpus.search(" ".join(map(quote, query.split()))):
+            if matches := self._texts.corpus.search(" ".join(map(quote, query.split())), limit):
                 return matches, []
             term = load_rules({"name": "search", "label": "search", "terms": [query]})
             return voted_matches(term.apply(self._texts.corpus), 0), []

@@ -1,9 +1,11 @@
 """Listen, say where, and serve until Ctrl-C."""
 
 import errno
+import os
 import re
 import secrets
 import socket
+import sys
 import threading
 import webbrowser
 from contextlib import suppress
@@ -25,6 +27,7 @@ def serve(
     """Without `port`, the usual one if it is free, or else any."""
     token = token_for(host, token)
     with _listen(host, port) as listener:
+        logger.info(f"Reading {settings.corpus}")
         bench = Workbench(settings)
         bench.book.rules()  # a broken file is told here, before a page is open
         threading.Thread(target=bench.warm_up, daemon=True).start()
@@ -34,7 +37,7 @@ def serve(
         logger.info(f"Your work is saved in {settings.folder}, and rules in {bench.book.target}.")
         logger.info("Open this address, and stop with Ctrl-C:")
         print(url, flush=True)
-        if open_browser:
+        if open_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         config = uvicorn.Config(
             create_app(bench, token),
@@ -56,6 +59,11 @@ def token_for(host: str, token: str | None) -> str | None:
     if token and not re.fullmatch(r"[\w-]{16,}", token, re.ASCII):
         raise WslabelError("The token is too weak. Use 16 or more letters, digits, - and _.")
     return token or (None if is_loopback(host) else secrets.token_urlsafe(24))
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in the server's own terminal."""
+    return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

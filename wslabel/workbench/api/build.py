@@ -16,6 +16,7 @@ class Query(Body):
     query: str
     kind: Kind | None = None
     page: Count = 0
+    counted: bool = False
 
 
 class NewExample(Placed):
@@ -56,7 +57,7 @@ def state(bench: Bench) -> Json:
 
 @router.post("/search")
 def search(bench: Bench, body: Query) -> Json:
-    return bench.search.page(body.query, body.kind, body.page)
+    return bench.search.page(body.query, body.kind, body.page, body.counted)
 
 
 @router.post("/draft")

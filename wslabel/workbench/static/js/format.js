@@ -2,7 +2,8 @@
 
 export const number = (value) => value.toLocaleString("en");
 
-export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+export const count = (value, one, many = `${one}s`) =>
+  `${number(value)} ${value === 1 ? one : many}`;
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 

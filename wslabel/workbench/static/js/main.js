@@ -32,8 +32,12 @@ function trainingBadge() {
 
 function showState() {
   for (const { badge, counter } of steps) fill(counter, badge?.() || "");
-  if (state.corpus) fill(part(".corpus"), `${state.corpus} · ${count(state.documents, "document")}`);
-  fill(part(".problems"), state.problems.map((problem) => note("error", problem)));
+  if (state.corpus)
+    fill(part(".corpus"), `${state.corpus} · ${count(state.documents, "document")}`);
+  fill(
+    part(".problems"),
+    state.problems.map((problem) => note("error", problem)),
+  );
 }
 
 function openPage() {
@@ -45,11 +49,14 @@ function openPage() {
   leaving = new AbortController();
   page = PAGES[name].open(leaving.signal);
   fill(part("main"), page.element).scrollTop = 0;
-  page.element.querySelector("[autofocus]")?.focus();
+  page.element.querySelector("[type=search]")?.focus();
   page.refresh();
 }
 
-fill(part("nav"), steps.map((step) => step.anchor));
+fill(
+  part("nav"),
+  steps.map((step) => step.anchor),
+);
 onState(showState);
 addEventListener("unhandledrejection", (event) => toast(event.reason.message, { isError: true }));
 await refreshState();

@@ -9,13 +9,16 @@ let timer;
 
 export const state = { labels: [], drafts: [], problems: [], training: {} };
 
-export const onState = (listener, signal) => changes.addEventListener("state", listener, { signal });
+export const onState = (listener, signal) =>
+  changes.addEventListener("state", listener, { signal });
 
 export const refreshState = () =>
   run(async () => {
     clearTimeout(timer);
     try {
-      Object.assign(state, await api("state"));
+      const fresh = await api("state");
+      // A new label goes last, so that the others keep their keys and colours.
+      Object.assign(state, fresh, { labels: [...new Set([...state.labels, ...fresh.labels])] });
     } catch (error) {
       state.problems = [error.message];
     }

@@ -71,7 +71,9 @@ export class Annotator {
 
   #paint() {
     const entities = this.spans.map((span) => ({ ...span, kind: "entity" }));
-    const cursor = this.passage.tokens.length ? [{ ...this.passage.range(...this.cursor), kind: "cursor" }] : [];
+    const cursor = this.passage.tokens.length
+      ? [{ ...this.passage.range(...this.cursor), kind: "cursor" }]
+      : [];
     this.passage.paint([...entities, ...cursor]);
   }
 }

@@ -68,16 +68,27 @@ export function goldPage(signal) {
   function show(next) {
     const cursor = next.passage?.id === view?.passage?.id ? annotator?.cursor : undefined;
     view = next;
-    annotator = view.passage && new Annotator(view.passage, cursor, currentLabel, () => save("open"));
-    const keyed = (classes, text, key, action, properties) => button(classes, [text, h("kbd", key)], action, properties);
+    annotator =
+      view.passage && new Annotator(view.passage, cursor, currentLabel, () => save("open"));
+    const keyed = (classes, text, key, action, properties) =>
+      button(classes, [text, h("kbd", key)], action, properties);
     const position = `Passage ${number(view.number + 1)}${isNew() ? "" : ` of ${number(view.done)}`}`;
     const tally = h("p.tally", h("b", count(view.done, "passage")), count(view.spans, "span"));
     showLabels();
     fill(
       element,
-      pageHeading("Gold", "Mark everything there is to find in these random passages. Scores rest on them.", tally),
+      pageHeading(
+        "Gold",
+        "Mark everything there is to find in these random passages. Scores rest on them.",
+        tally,
+      ),
       annotator
-        ? h(".card.sheet", labelRow, annotator.passage.element, h(".about", h("span", position), h("span.id", view.passage.id)))
+        ? h(
+            ".card.sheet",
+            labelRow,
+            annotator.passage.element,
+            h(".about", h("span", position), h("span.id", view.passage.id)),
+          )
         : emptyState("Every passage is done", link("train", "See the scores"), "."),
       h(
         ".actions",
@@ -85,13 +96,24 @@ export function goldPage(signal) {
         annotator && keyed("", isNew() ? "Skip" : "To the newest", "S", skip),
         annotator && keyed(".primary", "Done, next", "Enter", confirm),
       ),
-      annotator && h(".legend", LEGEND.map(([keys, text]) => h("span", keys.map((key) => h("kbd", key)), text))),
+      annotator &&
+        h(
+          ".legend",
+          LEGEND.map(([keys, text]) =>
+            h(
+              "span",
+              keys.map((key) => h("kbd", key)),
+              text,
+            ),
+          ),
+        ),
       h("p.hint", "Saved in ", h("code", view.file)),
     );
   }
 
   function onKey(event) {
-    if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey || !view) return;
+    if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey || !view)
+      return;
     if (event.key === "Enter" && event.target.matches("button:focus-visible")) return;
     const turning = { Enter: confirm, s: skip, b: back }[event.key];
     const chosen = labelForKey(event.key);

@@ -40,12 +40,19 @@ export function extractions({ inspect, onError, onMark, teach = false, canMark =
     fill(summary, h("p.reading", found.reading), notes(found.notices));
     fill(
       details,
-      h(".figures", h("p.count", h("b", figure), ` ${noun}`), canMark && found.count > 0 && precision(found.precision)),
+      h(
+        ".figures",
+        h("p.count", h("b", figure), ` ${noun}`),
+        canMark && found.count > 0 && precision(found.precision),
+      ),
       found.count > 0 && [
         h("h3", "Most frequent"),
         h("ul.common", found.common.map(commonText)),
         h("h3", canMark ? "Samples: right or wrong?" : "Samples"),
-        h("ul.samples", found.samples.map((sample) => sampleRow(sample, found))),
+        h(
+          "ul.samples",
+          found.samples.map((sample) => sampleRow(sample, found)),
+        ),
       ],
       found.more && button(".quiet.small", "More samples", () => ((samples += SAMPLES), refresh())),
     );
@@ -59,14 +66,23 @@ export function extractions({ inspect, onError, onMark, teach = false, canMark =
         await inOrder(() => api("mark", { ...body, right: sample.right === right ? null : right }));
         await onMark();
       };
-      const properties = { title: name, "aria-label": name, "aria-pressed": sample.right === right };
+      const properties = {
+        title: name,
+        "aria-label": name,
+        "aria-pressed": sample.right === right,
+      };
       return button(`.verdict.${name.toLowerCase()}`, sign, mark, properties);
     };
     const verdicts = canMark && [verdict(true, "Right", "✓"), verdict(false, "Wrong", "✕")];
-    return h(sample.right === false ? "li.rejected" : "li", new Passage(sample).element, h(".verdicts", verdicts));
+    return h(
+      sample.right === false ? "li.rejected" : "li",
+      new Passage(sample).element,
+      h(".verdicts", verdicts),
+    );
   }
 
   return { summary, details, refresh };
 }
 
-const commonText = ([text, times]) => h("li", { title: text }, h("span", text), h("b", number(times)));
+const commonText = ([text, times]) =>
+  h("li", { title: text }, h("span", text), h("b", number(times)));

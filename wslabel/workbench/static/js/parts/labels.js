@@ -20,7 +20,10 @@ export const labelButtons = (choose, current) =>
   state.labels.map((label, index) => {
     const content = [label, index < 9 && h("kbd", String(index + 1))];
     const pressed = { "aria-pressed": label === current };
-    return tint(button(".label", content, () => choose(label), pressed), label);
+    return tint(
+      button(".label", content, () => choose(label), pressed),
+      label,
+    );
   });
 
 export function newLabelInput(choose) {

@@ -3,6 +3,8 @@
 import { h } from "../dom.js";
 import { tint } from "./labels.js";
 
+const FILLED = ["entity", "context", "gold"];
+
 export class Passage {
   constructor({ tokens, highlights, cut }) {
     this.tokens = tokens.map(([start, end, text, gap]) => ({
@@ -13,7 +15,13 @@ export class Passage {
     }));
     const ellipsis = (isCut, text) => isCut && h("span.cut", text);
     const parts = this.tokens.map(({ word, gap }) => [word, gap]);
-    this.element = h("p.passage", { dir: "auto" }, ellipsis(cut[0], "… "), parts, ellipsis(cut[1], " …"));
+    this.element = h(
+      "p.passage",
+      { dir: "auto" },
+      ellipsis(cut[0], "… "),
+      parts,
+      ellipsis(cut[1], " …"),
+    );
     this.paint(highlights);
   }
 
@@ -31,6 +39,7 @@ export class Passage {
         part.classList.add(kind);
         if (label) tint(part, label);
       }
+      if (!FILLED.includes(kind)) continue;
       parts[0]?.classList.add("opens");
       parts.at(-1)?.classList.add("closes");
       if (label && parts.length) parts.at(-1).dataset.label = label;

@@ -32,6 +32,11 @@ export function patternError({ message, offset }, pattern) {
   const characters = [...pattern];
   const excerpt = (from, to) => characters.slice(Math.max(from, 0), to).join("");
   const culprit = h("mark", characters[offset] ?? " ");
-  const pointer = h("code", excerpt(offset - 18, offset), culprit, excerpt(offset + 1, offset + 12));
+  const pointer = h(
+    "code",
+    excerpt(offset - 18, offset),
+    culprit,
+    excerpt(offset + 1, offset + 12),
+  );
   return h(".note.error", pointer, `${sentence(message)}.`);
 }

@@ -17,13 +17,23 @@ export function reviewPage() {
   const refresh = () =>
     run(async () => {
       const { trained, total, findings } = await api("review", { count: shown });
-      const explanation = "The model found these in a sample of your texts, and no rule does.";
+      const explanation =
+        "Only the model finds these, in a sample of your texts. Drag to mend their edges.";
       const nothing = trained
-        ? emptyState("Nothing to review", "Your rules find all that the model did. ", link("train", "Train again"), " once they have grown.")
+        ? emptyState(
+            "Nothing to review",
+            "Your rules find all that the model did. ",
+            link("train", "Train again"),
+            " once they have grown.",
+          )
         : emptyState("No model yet", link("train", "Train one"), " to see what your rules miss.");
       fill(
         element,
-        pageHeading("Review", explanation, total > 0 && h("p.tally", h("b", count(total, "finding")))),
+        pageHeading(
+          "Review",
+          explanation,
+          total > 0 && h("p.tally", h("b", count(total, "finding"))),
+        ),
         total ? h("ul.findings.card", findings.map(row)) : nothing,
         total > shown && button(".more", "Show more", () => ((shown += PAGE), refresh())),
       );
@@ -31,11 +41,19 @@ export function reviewPage() {
 
   function row(finding) {
     const body = { place: finding.place, label: finding.label };
-    const mark = (right) => api("mark", { ...body, right }).then(refresh);
+    const found = { ...body };
+    const mark = (right) => api("mark", { ...found, right }).then(refresh);
+    const passage = new Passage(finding).selectable((range) => {
+      body.place = { id: finding.id, ...range };
+      passage.paint([{ ...range, kind: "entity", label: finding.label }]);
+    });
 
     async function makeRule() {
       const rule = await api("review/rule", body);
-      announceChange(`Saved ${rule.name}, with ${count(rule.count, "match", "matches")}. ${rule.reading}`, rule.undo);
+      announceChange(
+        `Saved ${rule.name}, with ${count(rule.count, "match", "matches")}. ${rule.reading}`,
+        rule.undo,
+      );
       await refresh();
     }
 
@@ -55,10 +73,12 @@ export function reviewPage() {
     return h(
       "li",
       h("span.confidence", { title: "The model's confidence" }, percent(finding.confidence)),
-      new Passage(finding).element,
+      passage.element,
       h(
         ".actions",
-        button(".small.accent", "Make a rule", makeRule, { title: "Save the best rule that finds this" }),
+        button(".small.accent", "Make a rule", makeRule, {
+          title: "Save the best rule that finds this",
+        }),
         button(".small.quiet", "See candidates", useAsExample),
         button(".small.quiet.danger", "Wrong", reject),
       ),

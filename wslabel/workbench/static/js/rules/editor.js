@@ -5,7 +5,11 @@ import { button, fill, h, note } from "../dom.js";
 import { extractions } from "../parts/extractions.js";
 import { patternEditor } from "../parts/pattern-editor.js";
 
-const TITLES = { pattern: "Pattern", regex: "Regular expression", terms: "Terms, one on each line" };
+const TITLES = {
+  pattern: "Pattern",
+  regex: "Regular expression",
+  terms: "Terms, one on each line",
+};
 const asText = (value) => (Array.isArray(value) ? value.join("\n") : value.trim());
 
 export function ruleEditor({ key, editable, veto }, { save, close, onMark }) {
@@ -31,11 +35,15 @@ export function ruleEditor({ key, editable, veto }, { save, close, onMark }) {
     const editor = way && patternEditor(shown(way), TITLES[way], edit);
     const problem = h("div");
     if (editor) inputs[way] = editor.input;
-    showError = editor?.showError ?? ((error) => fill(problem, error && note("error", error.message)));
+    showError =
+      editor?.showError ?? ((error) => fill(problem, error && note("error", error.message)));
 
     function edit() {
-      const edited = Object.entries(inputs).filter(([name, { value }]) => value !== asText(saved[name]));
-      const parsed = (name, text) => (name === "terms" ? text.split("\n").map(asText).filter(Boolean) : text);
+      const edited = Object.entries(inputs).filter(
+        ([name, { value }]) => value !== asText(saved[name]),
+      );
+      const parsed = (name, text) =>
+        name === "terms" ? text.split("\n").map(asText).filter(Boolean) : text;
       changes = Object.fromEntries(edited.map(([name, { value }]) => [name, parsed(name, value)]));
       sessionStorage[unsaved] = JSON.stringify(changes);
       found.refresh();
@@ -50,10 +58,16 @@ export function ruleEditor({ key, editable, veto }, { save, close, onMark }) {
     fill(
       form,
       h(".pair", h("label", "Name", inputs.name), h("label", "Label", inputs.label)),
-      editor ? h("label", TITLES[way], editor.element) : note("info", "Its terms are in a file of their own."),
+      editor
+        ? h("label", TITLES[way], editor.element)
+        : note("info", "Its terms are in a file of their own."),
       problem,
       found.summary,
-      h(".actions", button(".primary", "Save", () => finish(true)), button(".quiet", "Cancel", () => finish(false))),
+      h(
+        ".actions",
+        button(".primary", "Save", () => finish(true)),
+        button(".quiet", "Cancel", () => finish(false)),
+      ),
     );
   }
 

@@ -15,8 +15,8 @@ const COLUMNS = {
   Coverage: "Its share of all the words that rules have labelled",
   Overlaps: "The share of its matches that another rule finds too",
   Conflicts: "The share of its matches that meet another label, or a veto",
-  "On gold": "The share of its matches in the gold that are exactly right",
-  "By your marks": "Precision from the samples that you marked, with a 95% interval",
+  "Precision on gold": "The share of its matches in the gold that are exactly right",
+  "Precision by marks": "Precision from the samples that you marked, with a 95% interval",
   "": "",
 };
 
@@ -36,7 +36,8 @@ export function rulesPage() {
   }
 
   function toggleEditor(rule) {
-    const save = (changes) => change("edit", { key: rule.key, changes }, `Saved ${changes.name ?? rule.name}`);
+    const save = (changes) =>
+      change("edit", { key: rule.key, changes }, `Saved ${changes.name ?? rule.name}`);
     const close = () => toggleEditor(rule);
     editor = editor?.key === rule.key ? null : ruleEditor(rule, { save, close, onMark: refresh });
     sessionStorage.openRule = editor?.key ?? "";
@@ -51,12 +52,17 @@ export function rulesPage() {
     const head = Object.entries(COLUMNS).map(([name, title]) => h("th", { title }, name));
     fill(
       element,
-      pageHeading("Rules", ["Saved in ", h("code", table.file), ", which you may edit by hand too."], undoButton),
+      pageHeading(
+        "Rules",
+        ["Saved in ", h("code", table.file), ", which you may edit by hand too."],
+        undoButton,
+      ),
       table.error && note("error", table.error),
       notes(table.notices),
       table.rules.length
         ? h("table.rules.card", h("thead", h("tr", head)), h("tbody", table.rules.map(rows)))
-        : !table.error && emptyState("No rules yet", link("build", "Mark an example"), " to make the first one."),
+        : !table.error &&
+            emptyState("No rules yet", link("build", "Mark an example"), " to make the first one."),
     );
     if (focused.isConnected) focused.focus({ preventScroll: true });
   }
@@ -64,17 +70,37 @@ export function rulesPage() {
   function rows(rule) {
     const { key, name, enabled, editable } = rule;
     const isOpen = editor?.key === key;
-    const flip = () => change("edit", { key, changes: { enabled: !enabled } }, `${enabled ? "Disabled" : "Enabled"} ${name}`);
-    const properties = { role: "switch", "aria-checked": enabled, "aria-label": `Run ${name}`, disabled: !editable };
+    const flip = () =>
+      change(
+        "edit",
+        { key, changes: { enabled: !enabled } },
+        `${enabled ? "Disabled" : "Enabled"} ${name}`,
+      );
+    const properties = {
+      role: "switch",
+      "aria-checked": enabled,
+      "aria-label": `Run ${name}`,
+      disabled: !editable,
+    };
     const row = h(
       enabled ? "tr.rule" : "tr.rule.disabled",
       h("td", button(".switch", "", flip, properties)),
-      h("td.what", h("b", name), chip(rule.label, rule.veto ? "not " : ""), h("p", { title: rule.reading }, rule.reading)),
+      h(
+        "td.what",
+        h("b", name),
+        chip(rule.label, rule.veto ? "not " : ""),
+        h("p", { title: rule.reading }, rule.reading),
+      ),
       figures(rule),
       h(
         "td.actions",
-        button(".quiet.small", editable ? "Edit" : "Show", () => toggleEditor(rule), { "aria-expanded": isOpen }),
-        editable && button(".quiet.small.danger", "Delete", () => change("delete", { key }, `Deleted ${name}`)),
+        button(".quiet.small", editable ? "Edit" : "Show", () => toggleEditor(rule), {
+          "aria-expanded": isOpen,
+        }),
+        editable &&
+          button(".quiet.small.danger", "Delete", () =>
+            change("delete", { key }, `Deleted ${name}`),
+          ),
       ),
     );
     return [row, isOpen && h("tr.open", h("td", { colSpan: row.cells.length }, editor.element))];
@@ -87,7 +113,11 @@ function figures(rule) {
   const cell = (value, format) => (value == null ? h("td.muted", "–") : h("td", format(value)));
   const onGold = (share) => [
     percent(share),
-    h("span.muted", { title: `${percent(rule.precision)} by relaxed match` }, ` of ${number(rule.judged)}`),
+    h(
+      "span.muted",
+      { title: `${percent(rule.precision)} by relaxed match` },
+      ` of ${number(rule.judged)}`,
+    ),
   ];
   return [
     cell(rule.matches, number),

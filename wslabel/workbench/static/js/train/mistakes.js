@@ -7,7 +7,12 @@ import { Passage } from "../parts/passage.js";
 import { SIDES } from "./scores.js";
 
 const PAGE = 20;
-const KINDS = { missed: "Missed", spurious: "Not in the gold", edges: "Wrong edges", label: "Wrong label" };
+const KINDS = {
+  missed: "Missed",
+  spurious: "Not in the gold",
+  edges: "Wrong edges",
+  label: "Wrong label",
+};
 
 export function mistakeBrowser() {
   const element = h("section");
@@ -22,14 +27,27 @@ export function mistakeBrowser() {
       const side = sides.includes(asked.side) ? asked.side : sides[0];
       const { kinds, mistakes, more } = await api("scores/mistakes", { ...asked, side });
       const present = Object.keys(KINDS).filter((kind) => kinds[kind]);
-      const options = [[null, "All"], ...present.map((kind) => [kind, `${KINDS[kind]} ${number(kinds[kind])}`])];
-      const key = h("p.passage.last", h("span.gold.opens.closes", "gold"), " ", h("span.predicted", "found"));
+      const options = [
+        [null, "All"],
+        ...present.map((kind) => [kind, `${KINDS[kind]} ${number(kinds[kind])}`]),
+      ];
+      const key = h(
+        "p.passage.last",
+        h("span.gold.opens.closes", "gold"),
+        " ",
+        h("span.predicted", "found"),
+      );
       fill(
         element,
         h(
           ".heading",
           h("h2", "Errors"),
-          sides.length > 1 && tabs(sides.map((own) => [own, SIDES[own]]), side, (own) => ask({ side: own, kind: null })),
+          sides.length > 1 &&
+            tabs(
+              sides.map((own) => [own, SIDES[own]]),
+              side,
+              (own) => ask({ side: own, kind: null }),
+            ),
           tabs(options, asked.kind, (kind) => ask({ kind })),
           key,
         ),

@@ -9,7 +9,9 @@ export const SIDES = { rules: "Rules", model: "Model", union: "Union", current: 
 export function scoreTable(table, label = null) {
   const reports = Object.entries(table.sides);
   if (!reports.length) {
-    const advice = table.gold.scored ? "Make a rule first." : [link("gold", "Annotate some gold"), " to see how well this works. "];
+    const advice = table.gold.scored
+      ? "Make a rule first."
+      : [link("gold", "Annotate some gold"), " to see how well this works. "];
     return emptyState("No scores yet", advice, leftOut(table.gold));
   }
   const labels = [...new Set(reports.flatMap(([, report]) => Object.keys(report.labels)))];
@@ -19,17 +21,37 @@ export function scoreTable(table, label = null) {
   const measures = ["Precision", "Recall", "F1", "95% interval"];
   const element = h(
     "section",
-    h(".heading", h("h2", `Scores on ${count(table.gold.scored, "gold passage")}`), labels.length > 1 && tabs(options, label, choose)),
+    h(
+      ".heading",
+      h("h2", `Scores on ${count(table.gold.scored, "gold passage")}`),
+      labels.length > 1 && tabs(options, label, choose),
+    ),
     h(
       "table.scores.card",
       h(
         "thead",
-        h("tr", h("th"), kind("Exact match", "The same words and label"), kind("Relaxed match", "The same label, and two words in common, or the only one")),
-        h("tr", h("th"), [...measures, ...measures].map((name) => h("th", name))),
+        h(
+          "tr",
+          h("th"),
+          kind("Exact match", "The same words and label"),
+          kind("Relaxed match", "The same label, and two words in common, or the only one"),
+        ),
+        h(
+          "tr",
+          h("th"),
+          [...measures, ...measures].map((name) => h("th", name)),
+        ),
       ),
-      h("tbody", reports.map(([side, report]) => row(side, label === null ? report : report.labels[label]))),
+      h(
+        "tbody",
+        reports.map(([side, report]) => row(side, label === null ? report : report.labels[label])),
+      ),
     ),
-    h("p.hint", "Precision is how much of what it finds is right, and recall how much of the gold it finds. ", leftOut(table.gold)),
+    h(
+      "p.hint",
+      "Precision is how much of what it finds is right, and recall how much of the gold it finds. ",
+      leftOut(table.gold),
+    ),
     notes(table.notices),
   );
   return element;
@@ -42,7 +64,9 @@ function row(side, scores) {
     h("td", h("b", percent(f1))),
     h("td", bounds && h(".spread", bar(...bounds, f1), h("span.muted", interval(bounds)))),
   ];
-  const figures = scores ? [scores.exact, scores.relaxed].map(cells) : h("td.muted", { colSpan: 8 }, "–");
+  const figures = scores
+    ? [scores.exact, scores.relaxed].map(cells)
+    : h("td.muted", { colSpan: 8 }, "–");
   return h("tr", h("th", SIDES[side]), figures);
 }
 

@@ -8,9 +8,15 @@ import { refreshState, state } from "../state.js";
 export function trainerCard() {
   const [status, messages] = [h(".status"), h(".messages")];
   const checkbox = h("input", { type: "checkbox" });
-  const option = h("label.option", checkbox, "Learn from half of the gold too, and score on the other half");
+  const option = h(
+    "label.option",
+    checkbox,
+    "Learn from half of the gold too, and score on the other half",
+  );
   const send = (path, body) => api(`training/${path}`, body).then(refreshState);
-  const start = button(".primary", "Train", () => send("start", { learn_from_gold: checkbox.checked }));
+  const start = button(".primary", "Train", () =>
+    send("start", { learn_from_gold: checkbox.checked }),
+  );
   const cancel = button("", "Cancel", () => send("cancel", {}));
   const element = h(".card.trainer", h(".row", status, start, cancel), option, messages);
   let trained = {};
@@ -19,11 +25,20 @@ export function trainerCard() {
     trained = table;
     const { state: stage, notices, error } = state.training;
     const isRunning = stage === "running";
-    [start.hidden, cancel.hidden, option.hidden] = [isRunning, !isRunning, isRunning || state.gold < 2];
+    [start.hidden, cancel.hidden, option.hidden] = [
+      isRunning,
+      !isRunning,
+      isRunning || state.gold < 2,
+    ];
     start.textContent = trained.finished ? "Train again" : "Train";
-    start.disabled = !state.rules && !(checkbox.checked && !option.hidden);
+    start.disabled = !state.rules && !state.votes && !(checkbox.checked && !option.hidden);
     fill(status, isRunning ? progress(state.training) : summary(trained));
-    fill(messages, error && note("error", error), stage === "cancelled" && note("info", "Training was cancelled."), notes(notices));
+    fill(
+      messages,
+      error && note("error", error),
+      stage === "cancelled" && note("info", "Training was cancelled."),
+      notes(notices),
+    );
   }
 
   checkbox.onchange = () => show();
@@ -43,14 +58,21 @@ function progress({ stage, share, seconds }) {
 
 function summary({ finished, stale, extractor }) {
   if (finished) {
-    const when = new Date(1000 * finished).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const when = new Date(1000 * finished).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
     return [
       h("b", `Trained on ${when}${stale ? ". The rules have changed since." : ""}`),
       h("p", link("review", "Review what only the model found"), ", or run it on new texts:"),
       h("code", `wslabel predict ${extractor} TEXTS`),
     ];
   }
-  if (!state.rules) return [h("b", "There are no rules to learn from"), h("p", link("build", "Mark an example"), " to make one.")];
-  const plan = `${state.model} will learn from ${count(state.rules, "rule")} on this computer.`;
+  if (!state.rules && !state.votes)
+    return [
+      h("b", "There are no rules to learn from"),
+      h("p", link("build", "Mark an example"), " to make one."),
+    ];
+  const plan = `${state.model} will learn from ${state.rules ? count(state.rules, "rule") : "the texts' votes"} on this computer.`;
   return [h("b", "No model yet"), h("p", plan)];
 }

@@ -1,0 +1,184 @@
+"""The workbench's parts, without a server: files edited elsewhere, and gold kept apart."""
+
+from dataclasses import replace
+
+import pytest
+from support import needs_pipeline, read_jsonl, run, write_jsonl
+from tiny_model import save_tiny_model
+from workbench_support import RULES, write_corpus
+
+import wslabel
+from wslabel.corpus.excerpts import without_texts
+from wslabel.document import Span
+from wslabel.errors import WslabelError
+from wslabel.workbench import job, search
+from wslabel.workbench.bench import Workbench
+from wslabel.workbench.settings import Settings, default_folder
+from wslabel.workbench.texts import Place
+
+
+def open_bench(home, corpus=None, rules="mine.yml", **more):
+    corpus = corpus or write_corpus(home / "texts.jsonl")
+    return Workbench(Settings(corpus, home / "work", home / rules, home / "gold.jsonl", **more))
+
+
+@pytest.fixture
+def bench(tmp_path):
+    (tmp_path / "mine.yml").write_text(RULES)
+    return open_bench(tmp_path)
+
+
+def place_of(bench, id_, words):
+    start = bench.texts.text_of(id_).index(words)
+    return Place(id_, start, start + len(words))
+
+
+def annotate(bench, count):
+    for _ in range(count):
+        passage = bench.annotation.view(None)["passage"]
+        oaks = [Span(a, b, "TREE") for a, b, word, _ in passage["tokens"] if word == "oak"]
+        bench.annotation.save(passage["id"], oaks, "done")
+    return bench.gold.documents()
+
+
+def test_a_common_pattern_is_shown_before_it_is_counted(bench, monkeypatch):
+    monkeypatch.setattr(search, "_HEAD", 2 * search.PAGE)
+    first, later = (bench.search.page("[]", None, number) for number in (0, 2))
+    assert (first["total"], first["at_least"]) == (2 * search.PAGE, True)
+    assert (later["total"], later["at_least"]) == (bench.texts.corpus.token_count, False)
+    assert bench.search.page("[]", None, 0, counted=True)["results"] == first["results"]
+
+
+def test_undo_keeps_edits_by_hand_and_outlives_the_server(bench, tmp_path):
+    file = bench.settings.rules
+    bench.book.remove(bench.book.rules()[0])
+    file.write_text("# Above.\n" + file.read_text() + "# Below.\n")
+    open_bench(tmp_path).drafts.undo("Delete trees")
+    assert file.read_text() == "# Above.\n" + RULES + "# Below.\n"
+
+
+@pytest.mark.parametrize(("old", "new"), [("elm", "fir"), ("elm\n", "elm\n    veto: true\n")])
+def test_undo_spares_a_rule_that_was_changed_by_hand(bench, old, new):
+    added = bench.drafts.accept("TREE", "elm")
+    file = bench.settings.rules
+    file.write_text(edited := file.read_text().replace(f"pattern: {old}", f"pattern: {new}"))
+    with pytest.raises(WslabelError, match="edited by hand"):
+        bench.drafts.undo(added["undo"])
+    assert file.read_text() == edited
+
+
+def test_a_stale_tab_cannot_overwrite_a_rule(bench):
+    trees, roads = bench.book.by_key()
+    bench.settings.rules.write_text(RULES.replace("ash", "fir"))
+    assert bench.book.find(roads).name == "roads"
+    with pytest.raises(WslabelError, match="has changed"):
+        bench.book.find(trees)
+
+
+def test_a_broken_rule_file_is_named_and_left_alone(bench):
+    bench.settings.rules.write_text(broken := RULES + "  - {name: [\n")
+    assert "mine.yml, line" in bench.state()["problems"][0]
+    with pytest.raises(WslabelError, match="not YAML"):
+        bench.drafts.accept("TREE", "elm")
+    assert bench.settings.rules.read_text() == broken
+    bench.settings.rules.write_text(RULES)
+    assert bench.state()["rules"] == 1
+
+
+def test_a_folder_of_rules_with_imports_term_files_and_python(tmp_path):
+    (folder := tmp_path / "rules").mkdir()
+    (folder / "trees.txt").write_text("oak\n")
+    (folder / "b.yml").write_text("- {name: trees, label: TREE, terms: trees.txt}\n")
+    (folder / "a.yml").write_text(
+        "- import: b.yml\n- {name: old, label: OLD, pattern: old @TREE}\n"
+    )
+    (folder / "c.py").write_text(
+        "import wslabel\n@wslabel.labeling_function(label='A')\ndef first(doc): yield doc.tokens[0]"
+    )
+    bench = open_bench(tmp_path, rules="rules")
+    trees, _, first = rules = bench.book.rules()
+    counts = [bench.inspector.inspect(rule, rules)["count"] for rule in rules]
+    assert counts == [row["matches"] for row in bench.overview.table()["rules"]] and all(counts)
+    assert "terms" not in bench.overview.definition(trees)
+    with pytest.raises(WslabelError, match="is Python"):
+        bench.book.remove(first)
+    bench.book.update(trees, {"enabled": False})
+    assert "terms: trees.txt, enabled: false" in (folder / "b.yml").read_text()
+    bench.drafts.accept("CITY", "Oslo")
+    assert len(wslabel.load_rules(folder / "workbench.yml")) == 1
+
+
+@needs_pipeline
+def test_the_command_line_reads_the_examples(bench, tmp_path):
+    bench.examples.add(place_of(bench, "accented", "ão Paul"), "CITY")
+    bench.examples.add_negative(place_of(bench, "idiom", "Casterbridge"), "CITY")
+    examples, output = bench.examples.file.path, tmp_path / "made.yml"
+    assert run("synthesize", bench.settings.corpus, "--examples", examples, "-o", output) == 0
+    [labelled] = wslabel.label([bench.texts.text_of("accented")], output)
+    assert [labelled.text[span.start : span.end] for span in labelled.spans] == ["São Paulo"]
+
+
+def test_marks_from_another_rule_do_not_flatter_this_one(bench):
+    narrow, wide = (bench.drafts.rule("A", p) for p in ("Oslo", "Oslo | road | is | day | the"))
+    found = bench.inspector.inspect(narrow, bench.book.rules(), samples=30)
+    for sample in found["samples"]:
+        bench.marks.set(Place(**sample["place"]), "A", True, found["signature"])
+    own, other = (bench.inspector.inspect(r, bench.book.rules()) for r in (narrow, wide))
+    assert own["precision"]["checked"] == 30
+    assert other["precision"]["checked"] == sum(bool(s["right"]) for s in other["samples"])
+
+
+def test_a_long_document_is_annotated_in_passages(tmp_path):
+    text = " ".join(f"Oak number {number} is here." for number in range(100))
+    bench = open_bench(tmp_path, write_jsonl(tmp_path / "one.jsonl", [{"text": text}]))
+    skipped = bench.annotation.view(None)["passage"]["id"]
+    bench.annotation.save(skipped, [], "skipped")
+    gold = annotate(bench, 5)
+    assert bench.annotation.view(None)["passage"] is None
+    assert skipped not in [document.id for document in gold]
+    for record in read_jsonl(bench.settings.gold):
+        assert record["text"] == text[record["origin"]["start"] : record["origin"]["end"]]
+
+
+def test_gold_that_went_into_a_rule_is_not_scored(bench):
+    first, second, third = annotate(bench, 3)
+    bench.gold.file.put(replace(first, id="a copy", extra={}))
+    bench.examples.add(place_of(bench, first.id, "day"), "TREE")
+    bench.drafts.discard("TREE")
+    bench.marks.set(place_of(bench, second.id, "day"), "TREE", False)
+    assert bench.gold.unused() == [third]
+    assert bench.scores.table()["gold"] == {"scored": 1, "rules": 3, "taught": 0, "later": 0}
+
+
+@pytest.mark.parametrize("learn_from_gold", [False, True])
+def test_training_never_sees_what_is_scored(tmp_path, monkeypatch, learn_from_gold):
+    (tmp_path / "mine.yml").write_text(RULES)
+    bench = open_bench(tmp_path, model=str(save_tiny_model(tmp_path / "tiny")), epochs=1)
+    annotate(bench, 10)
+    seen = []
+
+    def train(corpus, rules, gold, **options):
+        seen.extend(document.text for document in [*corpus, *(gold or ())])
+        return wslabel.train(corpus, rules, gold=gold, **options)
+
+    monkeypatch.setattr(job, "train", train)
+    job.train_and_predict(bench, learn_from_gold, lambda **_: None)
+    annotate(bench, 1)
+    scored = bench.run.predictions["union"].read()
+    assert not any(document.text in text for document in scored for text in seen)
+    counts = {"scored": 5, "taught": 5} if learn_from_gold else {"scored": 10, "taught": 0}
+    assert bench.scores.table()["gold"] == {"rules": 0, "later": 1, **counts}
+
+
+def test_what_is_left_of_a_corpus_keeps_its_votes():
+    vote = {"start": 21, "end": 24, "label": "TREE", "source": "theirs"}
+    corpus = wslabel.read([{"text": "An ash. An elm. Then oak.", "votes": [vote]}, "An elm."])
+    first, last = without_texts(corpus, ["n elm"])
+    assert (first.id, first.text, last.text) == ("0#0-7", "An ash.", "Then oak.")
+    assert [(vote.start, vote.end) for vote in last.votes] == [(5, 8)]
+
+
+def test_the_work_folder_is_never_inside_the_corpus(tmp_path, monkeypatch):
+    (letters := tmp_path / "letters").mkdir()
+    monkeypatch.chdir(letters)
+    assert default_folder(letters) == tmp_path / "letters-workbench"

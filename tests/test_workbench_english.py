@@ -11,8 +11,8 @@ READINGS = {
     'in (?<arg> /\\d{4}/) ","': "a 4-digit number, after “in”, and before “,”",
     "<s> /.+ly/? [pos=ADJ & !lemma=good]": "the start of the sentence, then perhaps a word ending "
     "in “ly”, then an adjective that is not a form of “good”",
-    "[entity=PERSON]+ (?!said)": "one or more words of a person's name, then a place not followed "
-    "by “said”",
+    "[entity=PERSON]+ (?!said)": "a person's name, then a point not followed by “said”",
+    "[entity=GPE] [tag=NNP] [tag=NNP]": "a word of a place name, then 2 proper nouns",
     "(to you)? []{,2} /x(y|z)/": "perhaps “to you”, then up to 2 words, then a word that fits "
     "/x(y|z)/",
     "[lemma=eat] >dobj [tag=NNS]": "a plural noun, as the object of a form of “eat”",

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from wslabel.patterns import syntax as s
-from wslabel.patterns.glossary import KINDS, ROLES, regex_kind
+from wslabel.patterns.glossary import ENTITIES, KINDS, ROLES, regex_kind
 from wslabel.patterns.pattern import Pattern
 
 _MOST_LISTED = 6
@@ -90,8 +90,11 @@ class _Reader:
             if is_plain:
                 phrases.append(f"“{' '.join(map(str, map(_plain_word, run)))}”")
             else:
-                phrases += map(self._phrase, run)
+                phrases += (self._several(part, len([*same])) for part, same in groupby(run))
         return ", then ".join(phrases)
+
+    def _several(self, part: Any, times: int) -> str:
+        return self._phrase(part if times == 1 else s.Repeat(part, times, times))
 
     def _phrase(self, node: Any) -> str:
         match node:
@@ -101,6 +104,8 @@ class _Reader:
                 return self._chain(parts)
             case s.Choice(branches=branches):
                 return f"either {' or '.join(map(self._enclosed, branches))}"
+            case s.Repeat(s.Token(s.Test("entity", "equal", (kind,))), 1, None) if kind in ENTITIES:
+                return ENTITIES[kind]
             case s.Repeat(body=s.Token(constraint=constraint)) if node.most != 1:
                 return f"{_how_many(node)} {self._token(constraint, plural=True)}"
             case s.Repeat(body=body):
@@ -112,7 +117,7 @@ class _Reader:
                 return f"the {'end' if end else 'start'} of the sentence"
             case s.Look(body=body):
                 way = "preceded" if node.behind else "followed"
-                return f"a place {'not ' * node.negated}{way} by {self._enclosed(body)}"
+                return f"a point {'not ' * node.negated}{way} by {self._enclosed(body)}"
             case s.Mention(label=label, around=around):
                 inside = f" that holds {self._enclosed(around)}" if around else ""
                 return f"a span labelled {label}{inside}"

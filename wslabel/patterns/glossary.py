@@ -24,21 +24,23 @@ _UNIVERSAL_TAGS = {
     "PUNCT": "punctuation mark", "SCONJ": "subordinating conjunction", "SYM": "symbol",
     "VERB": "verb",
 }  # fmt: skip
-_ENTITIES = {
-    "PERSON": "a person's name", "GPE": "a country's, state's or city's name",
-    "LOC": "a place's name", "ORG": "an organization's name", "NORP": "a nationality or group",
+ENTITIES = {
+    "PERSON": "a person's name", "GPE": "a place name",
+    "LOC": "a region's or landform's name", "ORG": "an organization's name", "NORP": "a nationality or group",
     "FAC": "a building's name", "DATE": "a date", "TIME": "a time", "MONEY": "a sum of money",
     "PERCENT": "a percentage", "QUANTITY": "a quantity", "CARDINAL": "a number",
     "ORDINAL": "an ordinal", "PRODUCT": "a product's name", "EVENT": "an event's name",
     "WORK_OF_ART": "a title", "LAW": "a law's name", "LANGUAGE": "a language's name",
-    "O": "no name",
 }  # fmt: skip
 
 # By layer and value. Each is a noun phrase that becomes plural by an `s` on `word`, or at its end.
 KINDS = {
     "tag": _PENN_TAGS,
     "pos": _UNIVERSAL_TAGS,
-    "entity": {name: f"word of {meaning}" for name, meaning in _ENTITIES.items()},
+    "entity": {
+        "O": "word outside names",
+        **{name: f"word of {meaning}" for name, meaning in ENTITIES.items()},
+    },
     "chunk": {
         "B-NP": "word that opens a noun phrase",
         "I-NP": "word inside a noun phrase",

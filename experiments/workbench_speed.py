@@ -23,7 +23,7 @@ PATTERNS = [
 MILLIONS = ["[]", "(?<arg> [tag=/NN.*/])"]
 # What to search for, and the first and last token of the entity in its first result.
 EXAMPLES = [
-    ("mayor of New York", "New", "York"),
+    ("mayor of Rome", "Rome", "Rome"),
     ("born in Paris", "Paris", "Paris"),
     ("University of Chicago", "University", "Chicago"),
     ("capital of France", "France", "France"),

@@ -4,7 +4,7 @@ import { fill, h, note } from "./dom.js";
 import { count, number, percent } from "./format.js";
 import { onState, refreshState, state } from "./state.js";
 import { toast } from "./parts/toast.js";
-import { buildPage } from "./build/page.js";
+import { buildPage } from "./builder/page.js";
 import { rulesPage } from "./rules/page.js";
 import { goldPage } from "./gold/page.js";
 import { trainPage } from "./train/page.js";

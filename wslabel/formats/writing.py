@@ -1,7 +1,8 @@
 """Turn documents into the bytes of a file."""
 
 import gzip
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -22,10 +23,16 @@ class Writer:
     needs_tokens: bool
     _encode: Callable[[Iterable[Document]], bytes]
     _packed: bool
+    _path: PathLike | None
 
     def encode(self, documents: Iterable[Document]) -> bytes:
         encoded = self._encode(documents)
         return gzip.compress(encoded, compresslevel=6, mtime=0) if self._packed else encoded
+
+    @contextmanager
+    def open(self) -> Iterator[Callable[[bytes], object]]:
+        with replace_file(self._path) as stream:
+            yield stream.write
 
 
 def writer_for(path: PathLike | None, format: str | None = None) -> Writer:
@@ -39,7 +46,7 @@ def writer_for(path: PathLike | None, format: str | None = None) -> Writer:
             f"Cannot write {f'the format {format!r}' if format else f'a {suffix} file'}. "
             f"End the output's name in .{' or .'.join(names)}, or choose one of those with --to."
         )
-    return Writer(chosen.needs_tokens, chosen.encode, target.suffix.lower() == ".gz")
+    return Writer(chosen.needs_tokens, chosen.encode, target.suffix.lower() == ".gz", path)
 
 
 def write_documents(

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from itertools import islice
 
-from wslabel.synthesis.elements import LEXICAL_LAYERS, Element, Test, inflects, is_content
+from wslabel.synthesis.elements import LEXICAL_LAYERS, Element, Test, inflects
+from wslabel.synthesis.examples import Sentence
 from wslabel.synthesis.searcher import Limits, solutions
 from wslabel.synthesis.sketch import Sketch
 from wslabel.synthesis.specification import Highlight, Specification
@@ -11,6 +12,8 @@ from wslabel.synthesis.survey import Survey
 
 _LIMITS = Limits(steps=100)
 _PREPOSITIONS = ("IN", "ADP")
+_MODIFIERS = ("RB", "JJ", "ADV", "ADJ")
+_MOST_HEADS = 3
 _LOWER_CASE_SHARE = 0.1  # `university` is an everyday word, `john` is not
 
 
@@ -28,19 +31,43 @@ def kinds_of(specification: Specification) -> list[str]:
 
 
 def headed_bodies(specification: Specification, survey: Survey) -> list[str]:
-    """A body around the first entity's head, if that is an everyday word: `Yale University`."""
-    layers = _cut_out(specification.highlights[0]).sentence.layers
-    tags = layers["tag"]
+    """Bodies that keep one word of the first entity, and say of the others only their kind."""
+    entity = _cut_out(specification.highlights[0]).sentence
+    tags = entity.layers["tag"]
+    types = set(entity.layers.get("entity", ["O"])) if "entity" in specification.layers else {"O"}
+    if len(entity) < 2:
+        return []
+    if len(types) == 1 and types != {"O"}:
+        return _name_around_head(entity, Test("entity", str(*types)), survey)
+    if len(set(tags)) == 1:
+        return _name_around_head(entity, Test("tag", str(tags[0])), survey)
+    heads = [token for token in range(len(entity)) if entity.tells(token) and inflects(tags[token])]
+    return [_phrase_around(entity, head) for head in heads[:_MOST_HEADS]]
+
+
+def _name_around_head(name: Sentence, kind: Test, survey: Survey) -> list[str]:
+    """Only where the head is an everyday word, as in `Yale University` or `Gulf of Aden`."""
+    tags = name.layers["tag"]
     head = next((at - 1 for at, tag in enumerate(tags) if at and tag in _PREPOSITIONS), -1)
-    word, tag = layers["word"][head], tags[head]
-    if len(tags) < 2 or not (word and tag and is_content(tag)):
+    word = name.layers["word"][head] or ""
+    if not name.tells(head) or not (inflects(tags[head]) or _is_everyday(word, survey)):
         return []
-    if not inflects(tag) and not _is_everyday(word, survey):
-        return []
-    types = set(layers.get("entity", ["O"])) if "entity" in specification.layers else {"O"}
-    kind = Test("entity", str(*types)) if len(types) == 1 and types != {"O"} else Test("tag", tag)
-    others, headword = Element((kind,), "*"), Element((Test("word", word),))
-    return [f"{others} {headword} {others}"]
+    others = Element((kind,), "*")
+    return [f"{others} {Element((Test('word', word),))} {others}"]
+
+
+def _phrase_around(phrase: Sentence, head: int) -> str:
+    """`I warmly recommend her` becomes [tag=PRP] [tag=RB]* [lemma=recommend] [tag=PRP]."""
+    elements = [
+        Element((Test("tag", tag or ""),), "*" * (tag or "").startswith(_MODIFIERS))
+        for tag in phrase.layers["tag"]
+    ]
+    elements[head] = Element((Test("lemma", phrase.layers["lemma"][head] or ""),))
+    return " ".join(
+        str(element)
+        for element, following in zip(elements, [*elements[1:], None])
+        if element != following or not element.is_optional
+    )
 
 
 def _is_everyday(word: str, survey: Survey) -> bool:

@@ -53,8 +53,7 @@ def candidates(
     example = specification.highlights[0].sentence.text
     for pattern in islice((own for own in patterns if own.text not in exclude), count):
         rule = named_rule(pattern.text, label, example, [own.rule.name for own in offered])
-        matches = Matches([(shard, pattern.find(shard)) for shard in corpus.shards])
-        offered.append(Candidate(rule, matches))
+        offered.append(Candidate(rule, survey.matches(pattern)))
     if not offered and count and not exclude:
         ids = " and ".join(dict.fromkeys(group.highlights[0].sentence.id for group in found))
         raise WslabelError(f"the examples {ids} conflict. Ask for a rule for each of them alone.")

@@ -1,9 +1,11 @@
 """Share the examples out among a few simple rules, where one rule would be contorted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from math import log
 
+from wslabel.synthesis.analogy import with_similar_cues, word_list
 from wslabel.synthesis.bodies import headed_bodies, kinds_of
 from wslabel.synthesis.conflicts import conflict
 from wslabel.synthesis.elements import SHAPE
@@ -18,7 +20,7 @@ from wslabel.synthesis.windows import PARTS, entity_highlights
 _LAYERS = ("norm", "lemma", "tag", SHAPE)
 _WORTH_OF_EXAMPLES = 1.5  # times the logarithm of how many a rule covers
 _MOST_TRIED = 40  # rules that are run on the corpus
-_STEPS_FOR_ONE_RULE = 30  # a rule for several examples that takes longer is contorted
+_STEPS_FOR_ONE_RULE, _MOST_OPTIONS = 30, 2  # beyond which a rule for several examples is contorted
 
 
 @dataclass(frozen=True)
@@ -46,33 +48,52 @@ def groups(survey: Survey, specification: Specification, search: Search) -> Iter
     """Greedily: the best rule for the first highlight that is left takes all that it finds."""
     left = specification.highlights
     while left:
-        first = replace(specification, highlights=left[:1], tolerated=specification.highlights)
-        together = replace(first, highlights=left)
-        kinds, named = kinds_of(first), headed_bodies(first, survey)
-        bodies = [*kinds, *named, *(kinds_of(together) if len(left) > 1 else ())]
-        if not (pool := fitting_sketches(first, search, bodies)):
-            raise conflict(first, search)
-        if len(left) > 1:
-            limits = replace(search.limits, steps=min(search.limits.steps, _STEPS_FOR_ONE_RULE))
-            pool += fitting_sketches(together, search._replace(limits=limits), bodies)
-        ranking = Ranking(survey, first, kinds, named)
-        covered = {sketch: _covered(sketch, left, specification) for sketch in pool}
-        promises = {
-            sketch: ranking.promise(sketch) + _WORTH_OF_EXAMPLES * log(len(own))
-            for sketch, own in covered.items()
-        }
-        tried = sorted(promises, key=promises.__getitem__, reverse=True)[:_MOST_TRIED]
-        scores = {sketch: promises[sketch] + ranking.evidence(sketch) for sketch in tried}
-        taken = covered[max(scores, key=scores.__getitem__)]
-        scores = {own: scores[own] for own in scores if set(taken) <= set(covered[own])}
-        yield Group(taken, scores)
-        left = [highlight for highlight in left if highlight not in taken]
+        remaining = replace(specification, highlights=left, tolerated=specification.highlights)
+        yield (group := _first_group(survey, remaining, search))
+        left = [highlight for highlight in left if highlight not in group.highlights]
 
 
-def _covered(
-    sketch: Sketch, highlights: Sequence[Highlight], specification: Specification
-) -> Sequence[Highlight]:
-    if len(highlights) == 1:
-        return highlights
-    found = specification.extractions(sketch.pattern)
-    return [highlight for highlight in highlights if specification.spans_of(highlight) <= found]
+def _first_group(survey: Survey, remaining: Specification, search: Search) -> Group:
+    first = replace(remaining, highlights=remaining.highlights[:1])
+    kinds, headed = kinds_of(first), headed_bodies(first, survey)
+    if not (pool := fitting_sketches(first, search, [*kinds, *headed])):
+        raise conflict(first, search)
+    if len(remaining.highlights) > 1:
+        pool += _joint_sketches(remaining, search, headed)
+    ranking = Ranking(survey, first, kinds, headed)
+
+    @cache
+    def covered(sketch: Sketch) -> set[Highlight]:
+        """A further highlight keeps a rule of its own if this one ignores its marked context."""
+        found = remaining.extractions(sketch.pattern)
+        further = [own for own in remaining.highlights if any(sketch.keeps_cues(own) or [True])]
+        return {*first.highlights, *(own for own in further if remaining.spans_of(own) <= found)}
+
+    def promise(sketch: Sketch) -> float:
+        return ranking.promise(sketch) + _WORTH_OF_EXAMPLES * log(len(covered(sketch)))
+
+    def scored(sketches: Iterable[Sketch]) -> dict[Sketch, float]:
+        return {sketch: promise(sketch) + ranking.evidence(sketch) for sketch in sketches}
+
+    scores = scored(sorted(dict.fromkeys(pool), key=promise, reverse=True)[:_MOST_TRIED])
+    leaders = dict.fromkeys([max(scores, key=scores.__getitem__), max(scores, key=promise)])
+    further = [wider for sketch in leaders for wider in with_similar_cues(sketch, first, survey)]
+    further += word_list(first, survey, kinds[0], [*leaders, *further]) if kinds else []
+    scores |= scored(sketch for sketch in further if first.is_solved_by(sketch.pattern))
+    taken = covered(max(scores, key=scores.__getitem__))
+    return Group(
+        [highlight for highlight in remaining.highlights if highlight in taken],
+        {sketch: score for sketch, score in scores.items() if taken <= covered(sketch)},
+    )
+
+
+def _joint_sketches(
+    specification: Specification, search: Search, headed: list[str]
+) -> list[Sketch]:
+    """Rules for all the highlights at once, as far as they are simple."""
+    limits = replace(search.limits, steps=min(search.limits.steps, _STEPS_FOR_ONE_RULE))
+    bodies = [*kinds_of(specification), *headed]
+    found = fitting_sketches(specification, search._replace(limits=limits), bodies)
+    # Alternatives in the context would also match mixtures that no example shows.
+    plain = [sketch for sketch in found if " | " not in sketch.before + sketch.after]
+    return [sketch for sketch in plain if sketch.options <= _MOST_OPTIONS]

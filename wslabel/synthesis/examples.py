@@ -14,6 +14,7 @@ from wslabel.document import Document, Edge, Offsets, Tokens
 from wslabel.errors import logger
 from wslabel.patterns.spelling import span_texts
 from wslabel.spans import TokenSpan
+from wslabel.synthesis.elements import is_content
 
 NEEDED_LAYERS = frozenset({"lemma", "tag"})
 EDGES = "outgoing"
@@ -36,6 +37,13 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.layers["word"])
+
+    def tells(self, token: int) -> bool:
+        """Whether a word says enough of its surroundings to be a rule's cue."""
+        return is_content(self.layers["tag"][token]) and self.layers["lemma"][token] != "be"
+
+    def spellings(self, token: int) -> set[str | None]:
+        return {self.layers["norm"][token], self.layers["lemma"][token]}
 
 
 @dataclass(frozen=True)
@@ -75,12 +83,12 @@ def prepare_examples(
     left_out = []
     for number, document in enumerate(documents):
         for span in document.spans or ():
-            if place := _place(shard, number, (span.start, span.end)):
+            if place := place_of(shard, number, (span.start, span.end)):
                 spans[place[0]].add((place[1], place[2], span.label))
             else:
                 left_out.append(f"{document.id}, characters {span.start} to {span.end}")
         for offsets in document.context:
-            if place := _place(shard, number, offsets):
+            if place := place_of(shard, number, offsets):
                 contexts[place[0]].update(range(place[1], place[2]))
     if left_out:
         logger.warning(
@@ -128,7 +136,7 @@ def _document(sentence: Sentence) -> Document:
     return Document(sentence.id, text, tokens=tokens, sentences=[(0, len(text))])
 
 
-def _place(shard: Shard, document_number: int, offsets: Offsets) -> tuple[int, int, int] | None:
+def place_of(shard: Shard, document_number: int, offsets: Offsets) -> tuple[int, int, int] | None:
     """The sentence that holds some characters, and their tokens in it."""
     [start], [end] = shard.token_spans([document_number], [offsets[0]], [offsets[1]])
     if start >= end:

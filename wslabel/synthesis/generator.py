@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 
 from wslabel.corpus import Shard, ShardedCorpus
+from wslabel.corpus.arrays import containing
 from wslabel.patterns import Pattern
 from wslabel.patterns.found import CAPTURE_START, END, SENTENCE, START, Found
 from wslabel.synthesis.elements import Element, Test, write_pattern
@@ -58,11 +59,15 @@ class _Draft:
         """Put a wildcard in one place, and add what else the corpus has there."""
         element, written = self.elements[at], [*map(str, self.elements)]
         written[at] = f"(?<other> [!({' | '.join(map(str, element.tests))})])"
-        if len(found := Pattern(" ".join(written)).find(self.shard)):
-            row = self._random.randrange(len(found))
-            test = self._test(int(found.captures[row, CAPTURE_START]))
-            self.elements[at] = element._replace(tests=tuple(sorted([*element.tests, test])))
-            self._witnesses.append(int(found.rows[row, SENTENCE]))
+        if all(own.is_optional for own in self.elements if own is not element):
+            others = np.arange(self.shard.token_count)  # no need to search for every token
+        else:
+            others = Pattern(" ".join(written)).find(self.shard).captures[:, CAPTURE_START]
+        if len(others):
+            token = int(others[self._random.randrange(len(others))])
+            tests = tuple(sorted({*element.tests, self._test(token)}))
+            self.elements[at] = element._replace(tests=tests)
+            self._witnesses.append(int(containing(self.shard.sentence_starts, token)))
 
     def add_quantifier(self, at: int) -> None:
         """Keep a quantifier only if the corpus has further matches for it."""

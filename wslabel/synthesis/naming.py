@@ -39,6 +39,9 @@ def rule_name(pattern: Pattern, label: str, taken: Collection[str] = ()) -> str:
         if before or after:
             words = [*before[-_MOST_WORDS:], label, *after[:_MOST_WORDS]]
             return unique_name(words, taken)
+    if len(pattern.tests) == 1 and len(pattern.tests[0].values) > _MOST_WORDS:  # a list of words
+        first = pattern.text[pattern.tests[0].offset :].split()[0]
+        return unique_name([label, "like", first], taken)
     kinds = [test.values[0] for test in pattern.tests if test.kind == "equal"]
     words = _words(pattern.tests) or [*dict.fromkeys(kinds)] or ["shape"]
     return unique_name([label, *words[:_MOST_WORDS]], taken)

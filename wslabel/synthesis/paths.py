@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from wslabel.patterns.parser import quote
-from wslabel.synthesis.elements import Element, Test, inflects, is_content
+from wslabel.synthesis.elements import Element, Test, inflects
 from wslabel.synthesis.examples import Sentence
 from wslabel.synthesis.specification import Highlight
 
@@ -16,14 +16,12 @@ _Route = tuple[tuple[int, str], ...]  # each token, and the step that leaves it
 
 def paths_to(highlight: Highlight) -> Iterator[str]:
     """From the marked words, or else the nearest ones. Each ends in the step to the entity."""
-    sentence, (first, start, end, last) = highlight.sentence, highlight.cuts
-    marked = sentence.context.intersection(range(first, last))
+    sentence, marked, (_, start, end, _) = highlight.sentence, highlight.marked, highlight.cuts
     routes = [
         route
         for route in _routes(sentence, range(start, end))
-        if is_content(sentence.layers["tag"][route[0][0]])
-        and sentence.layers["lemma"][route[0][0]] != "be"
-        and len(route) <= (_MOST_EDGES_TO_MARKED if route[0][0] in marked else _MOST_EDGES)
+        if sentence.tells(cue := route[0][0])
+        and len(route) <= (_MOST_EDGES_TO_MARKED if cue in marked else _MOST_EDGES)
     ]
     routes.sort(key=lambda route: route[0][0] not in marked)
     for route in routes[:_MOST_CUES]:

@@ -32,11 +32,12 @@ def fitting_sketches(
     if not found:
         found += islice(_search(far_windows(specification), search, deadline), _SOLUTIONS_AS_MARKED)
     contexts = [(sketch.before, sketch.after) for sketch in found]
-    contexts += [("", "")] + [(path, "") for path in paths_to(specification.highlights[0])]
-    crossed = (Sketch(before, body, after) for before, after in contexts for body in bodies)
-    new = (sketch for sketch in dict.fromkeys(crossed) if sketch not in found)
-    fitting = [sketch for sketch in new if specification.is_solved_by(sketch.pattern)]
-    return [*dict.fromkeys(found), *fitting]
+    contexts += [("", ""), *((path, "") for path in paths_to(specification.highlights[0]))]
+    crossed = [Sketch(before, body, after) for before, after in contexts for body in bodies]
+    fitting = [own for own in dict.fromkeys(crossed) if specification.is_solved_by(own.pattern)]
+    # The searcher's own bodies are narrower, and only wanted where the plain ones do not fit.
+    settled = {(sketch.before, sketch.after) for sketch in fitting}
+    return fitting + [own for own in found if (own.before, own.after) not in settled]
 
 
 def _search(windows: Iterable[Specification], search: Search, deadline: float) -> Iterator[Sketch]:

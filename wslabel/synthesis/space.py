@@ -41,7 +41,7 @@ class Space:
         self._tests: list[list[Test]] = []  # per bit
         self.masks: dict[Test, int] = {}
         for sentence in lanes:
-            for tests in [*tests_by_token(sentence, specification), []]:
+            for tests in [*_passed_tests(sentence, specification), []]:
                 for test in tests:
                     self.masks[test] = self.masks.get(test, 0) | 1 << len(self._tests)
                 self._tests.append(tests)
@@ -116,7 +116,7 @@ class Space:
         return part
 
 
-def tests_by_token(sentence: Sentence, specification: Specification) -> list[list[Test]]:
+def _passed_tests(sentence: Sentence, specification: Specification) -> list[list[Test]]:
     """The tests that each token passes. Being outside an entity is not worth a test."""
     columns: dict[str, Sequence[str | None]] = {
         layer: [shape_of(word or "") for word in sentence.layers["word"]]

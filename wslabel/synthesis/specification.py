@@ -19,6 +19,11 @@ class Highlight:
     sentence: Sentence
     cuts: tuple[int, ...]
 
+    @property
+    def marked(self) -> frozenset[int]:
+        """The tokens of the sentence's marked context that it reaches over."""
+        return self.sentence.context.intersection(range(self.cuts[0], self.cuts[-1]))
+
 
 @dataclass(frozen=True, eq=False)
 class Specification:
@@ -46,7 +51,7 @@ class Specification:
 
     def extractions(self, pattern: Pattern) -> set[tuple[int, int]]:
         """What a pattern extracts from the sentences, with tokens counted through all of them."""
-        found = pattern.find(self._shard)
+        found = pattern.find(self.shard)
         captured = any(self.parts) and pattern.capture_names
         spans = found.captures[:, CAPTURE_START:] if captured else found.rows[:, START : END + 1]
         return {(start, end) for start, end in spans.tolist() if start < end}
@@ -58,12 +63,12 @@ class Specification:
         return captures or {(cuts[0], cuts[-1])}
 
     @cached_property
-    def _shard(self) -> Shard:
+    def shard(self) -> Shard:
         return shard_of(self.sentences)
 
     @cached_property
     def _first_tokens(self) -> dict[Sentence, int]:
-        return dict(zip(self.sentences, self._shard.sentence_starts.tolist()))
+        return dict(zip(self.sentences, self.shard.sentence_starts.tolist()))
 
     @cached_property
     def _wanted(self) -> set[tuple[int, int]]:

@@ -12,7 +12,7 @@ from tiny_model import CITIES, TREES, save_tiny_model, sentences
 
 import wslabel
 from wslabel import WslabelError
-from wslabel.aggregate import aggregator_named
+from wslabel.aggregate import Aggregator
 from wslabel.extractor.sampling import sample_sentences
 
 # The tiny model ignores case and the rule does not, so only the model finds "Oak".
@@ -135,7 +135,7 @@ def test_relations_pass_on(model):
 
 def test_a_big_corpus_is_sampled_and_keeps_its_rare_label():
     texts = ["we saw the old road"] * 20_000 + ["an oak"] * 2000 + ["near Lyon"] * 3
-    parts = [*map(aggregator_named(), wslabel.load_rules(RULES).apply(texts).parts)]
+    parts = [*map(Aggregator(), wslabel.load_rules(RULES).apply(texts).parts)]
     sample = sample_sentences(parts, np.random.default_rng(0), words=2000)
     labels = [span.label for sentence in sample for span in sentence.weak]
     assert sum(len(sentence.words) for sentence in sample) == pytest.approx(2000, abs=10)

@@ -1,15 +1,15 @@
 """Texts and rules in, weakly labelled documents out."""
 
-from wslabel.aggregate import DEFAULT_AGGREGATOR, aggregator_named
+from wslabel.aggregate import fit_aggregator
 from wslabel.corpus import Source
 from wslabel.document import Document
 from wslabel.rules import RuleSource, load_rules
 
 
 def label(
-    corpus: Source, rules: RuleSource = (), *, aggregator: str = DEFAULT_AGGREGATOR
+    corpus: Source, rules: RuleSource = (), *, aggregator: str | None = None
 ) -> list[Document]:
     """The documents with their weak labels as `spans`. Their own `votes` count too."""
-    aggregate = aggregator_named(aggregator)
     votes = load_rules(rules).apply(corpus)
+    aggregate = fit_aggregator(aggregator, votes.parts)
     return [document for part in votes.parts for document in aggregate(part).documents()]

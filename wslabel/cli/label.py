@@ -21,14 +21,14 @@ def label(
     corpus: CorpusPath,
     rules: RulesPath = None,
     output: OutputFile = None,
-    aggregator: AggregatorName = "majority",
+    aggregator: AggregatorName = None,
     pipeline: Pipeline = None,
     from_format: FromFormat = None,
     to_format: ToFormat = None,
     text_column: TextColumn = None,
 ) -> None:
     """Run rules, merge their votes into weak labels, and show how each rule did."""
-    from wslabel.aggregate import aggregator_named
+    from wslabel.aggregate import fit_aggregator
     from wslabel.corpus import Reading, Shard, map_shards
     from wslabel.formats import writer_for
     from wslabel.output import protect_inputs, replace_file
@@ -36,9 +36,10 @@ def label(
     from wslabel.rules.checkup import Checkup
     from wslabel.scoring.analysis import RuleAnalysis, analyze_shard
 
-    aggregate, writer = aggregator_named(aggregator), writer_for(output, to_format)
+    writer, reading = writer_for(output, to_format), Reading(pipeline, from_format, text_column)
     loaded = load_rules(rules or ())
     protect_inputs(output, corpus, *loaded.files)
+    aggregate = fit_aggregator(aggregator, map_shards(loaded.vote, corpus, reading))
 
     def work(shard: Shard) -> Any:
         votes = loaded.vote(shard)
@@ -49,7 +50,7 @@ def label(
     analysis, checkup = RuleAnalysis(), Checkup()
     documents = spans = 0
     with replace_file(output) as file, counting("Labelled") as advance:
-        shards = map_shards(work, corpus, Reading(pipeline, from_format, text_column))
+        shards = map_shards(work, corpus, reading)
         for encoded, more_documents, more_spans, counts, observed in shards:
             file.write(encoded)
             documents, spans = documents + more_documents, spans + more_spans

@@ -35,6 +35,11 @@ Pipeline = Annotated[
     ),
 ]
 AggregatorName = Annotated[
-    str, Option("--aggregator", metavar="NAME", help="How votes become weak labels.")
+    str | None,
+    Option(
+        "--aggregator",
+        metavar="NAME",
+        help="How votes become weak labels: majority (the default), hmm or snorkel.",
+    ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -44,7 +44,7 @@ def train(
     model: ModelName = DEFAULT_MODEL,
     epochs: Epochs = None,
     seed: Annotated[int, Option(min=0, metavar="N", help="Of the sampling and training.")] = 0,
-    aggregator: AggregatorName = "majority",
+    aggregator: AggregatorName = None,
     pipeline: Pipeline = None,
     from_format: FromFormat = None,
     text_column: TextColumn = None,

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from wslabel.aggregate import WeakLabels, aggregator_named
+from wslabel.aggregate import WeakLabels
 from wslabel.corpus import Reading, Source, map_shards
 from wslabel.document import Document, Span
 from wslabel.errors import WslabelError, logger
@@ -67,7 +67,7 @@ class Extractor:
             raise WslabelError(f"`only` is {only!r}. Use 'rules' or 'model', or None for both.")
         reading = reading or Reading()
         reading = replace(reading, pipeline=reading.pipeline or self._manifest.pipeline)
-        rules, aggregate = self.rules, aggregator_named(self._manifest.aggregator)
+        rules, aggregate = self.rules, self._manifest.aggregator
         lacks_votes, is_empty = self._manifest.expects_votes and only != "model", True
         for weak in map_shards(lambda shard: aggregate(rules.vote(shard)), texts, reading):
             lacks_votes, is_empty = lacks_votes and not weak.votes.shard.voters, False

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from wslabel.aggregate import Aggregator
 from wslabel.errors import WslabelError
 from wslabel.extractor.union import STANDINGS, UnionPolicy
 
@@ -15,7 +16,7 @@ RULES_FOLDER, MODEL_FOLDER = "rules", "model"
 @dataclass(frozen=True)
 class Manifest:
     labels: list[str]
-    aggregator: str
+    aggregator: Aggregator
     pipeline: str
     policy: UnionPolicy
     has_rules: bool
@@ -45,7 +46,8 @@ class Manifest:
                 raise ValueError(f"a standing must be one of {', '.join(STANDINGS)}")
             if not isinstance(policy.threshold, int | float):
                 raise ValueError("the threshold must be a number")
-            return cls(**stored, policy=policy)
+            aggregator = Aggregator(**stored.pop("aggregator"))
+            return cls(**stored, aggregator=aggregator, policy=policy)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise WslabelError(
                 f"{path} is damaged ({error}). Restore it, or train the extractor again."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wslabel.aggregate import DEFAULT_AGGREGATOR, WeakLabels, aggregator_named
+from wslabel.aggregate import WeakLabels, fit_aggregator
 from wslabel.corpus import Reading, Shard, Source, as_corpus
 from wslabel.corpus.arrays import bounds
 from wslabel.errors import WslabelError, logger
@@ -47,7 +47,7 @@ def train(
     model: PathLike = DEFAULT_MODEL,
     epochs: int | None = None,
     seed: int = 0,
-    aggregator: str = DEFAULT_AGGREGATOR,
+    aggregator: str | None = None,
     text_column: str | None = None,
 ) -> Extractor:
     """Fine-tune `model` on the weak labels of `corpus`, then on `gold`, and join it to the rules.
@@ -59,9 +59,11 @@ def train(
     """
     if (epochs is not None and epochs < 1) or not 0 <= seed < 2**63:
         raise WslabelError("Epochs must be at least 1, and the seed from 0 to 2**63 - 1.")
-    aggregate, loaded = aggregator_named(aggregator), load_rules(() if rules is None else rules)
+    loaded = load_rules(() if rules is None else rules)
     texts = as_corpus(corpus, Reading(text_column=text_column))
-    parts = [aggregate(votes) for votes in loaded.apply(texts).parts]
+    votes = loaded.apply(texts).parts
+    aggregate = fit_aggregator(aggregator, votes)
+    parts = [*map(aggregate, votes)]
     check_votes(parts, loaded, has_gold=gold is not None)
 
     def weak_labels(shard: Shard) -> WeakLabels:
@@ -83,7 +85,7 @@ def train(
     tagger = Tagger.pretrained(model, labels, seed)
     policy = _teach(tagger, data, epochs, random)
     expects_votes = any(shard.voters for shard in texts.shards)
-    manifest = Manifest(labels, aggregator, texts.pipeline, policy, bool(loaded), expects_votes)
+    manifest = Manifest(labels, aggregate, texts.pipeline, policy, bool(loaded), expects_votes)
     return Extractor(loaded, lambda: tagger, manifest)
 
 

@@ -9,6 +9,7 @@ import orjson
 from wslabel.corpus.arrays import Array, Strings, bounds, frozen
 from wslabel.corpus.columns import SET_MARK, UNCOMPUTED, Column, Columns, value_set
 from wslabel.corpus.graph import Graph, label_columns
+from wslabel.corpus.language import language_of
 from wslabel.corpus.normalize import fold, plain
 from wslabel.corpus.sentences import sentence_openers
 from wslabel.corpus.shard import Shard
@@ -43,12 +44,15 @@ def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
-def build_shard(documents: Sequence[Document], pipeline: str) -> Shard:
-    """Tokens, sentences and layers that the documents bring are used as they are."""
-    records = Strings.of_bytes([_record(document) for document in documents])
+def build_shard(documents: Sequence[Document], pipeline: str, *, bare: bool = False) -> Shard:
+    """Tokens, sentences and layers that the documents bring are used as they are.
+
+    A `bare` shard is quicker to build, and gives back only each document's id and text.
+    """
+    records = Strings.of_bytes([b"" if bare else _record(document) for document in documents])
     text = "\n".join(document.text for document in documents)
     text_starts = bounds([len(document.text) + 1 for document in documents])
-    words = _words(documents, text_starts)
+    words = _words(documents, text_starts, pipeline)
     document_starts = words.starts.searchsorted(text_starts)
     edges = [
         (first + head, first + dependent, label)
@@ -95,7 +99,7 @@ def _record(document: Document) -> bytes:
         ) from None
 
 
-def _words(documents: Sequence[Document], text_starts: Array) -> Words:
+def _words(documents: Sequence[Document], text_starts: Array, pipeline: str) -> Words:
     parts: list[tuple[Array, Array, Array]] = []
     spellings: list[str] = []
     for _, group in groupby(enumerate(documents), lambda pair: pair[1].tokens is None):
@@ -103,7 +107,7 @@ def _words(documents: Sequence[Document], text_starts: Array) -> Words:
         text = "\n".join(document.text for document in run)
         shifts = text_starts[numbers[0] : numbers[-1] + 1]
         if run[0].tokens is None:
-            words = tokenize(text)
+            words = tokenize(text, language_of(pipeline))
         else:
             shift = (shifts - shifts[0]).repeat([len(document.tokens) for document in run])
             starts = shift + np.array([at for d in run for at in d.tokens.starts], np.int64)

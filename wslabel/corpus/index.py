@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from wslabel.corpus.language import only_tokenizes
 from wslabel.corpus.pipeline import DEFAULT_PIPELINE, PIPELINE_LAYERS, add_layers
 from wslabel.corpus.shard import Shard
 from wslabel.corpus.sharded import Reading, ShardedCorpus, Source, as_corpus, map_shards
@@ -33,7 +34,10 @@ def write_corpus(
             f"Choose from {', '.join(sorted(PIPELINE_LAYERS))}."
         )
     recorded = source.pipeline if isinstance(source, ShardedCorpus) else DEFAULT_PIPELINE
-    manifest = Manifest(reading.pipeline or recorded, sorted(layers))
+    pipeline = reading.pipeline or recorded
+    if only_tokenizes(pipeline) and set(layers) == PIPELINE_LAYERS:
+        layers = ()  # all that it has
+    manifest = Manifest(pipeline, sorted(layers))
     with replace_folder(folder, MANIFEST) as scratch:
         _write_shards(source, scratch, reading, manifest, progress)
     return manifest

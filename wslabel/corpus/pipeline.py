@@ -10,6 +10,7 @@ import numpy as np
 from wslabel.corpus.arrays import Array, containing
 from wslabel.corpus.columns import SET_MARK, Column, Columns
 from wslabel.corpus.graph import Graph, label_columns
+from wslabel.corpus.language import only_tokenizes
 from wslabel.corpus.normalize import plain
 from wslabel.corpus.shard import Shard
 from wslabel.corpus.tokenizer import distinct
@@ -60,7 +61,7 @@ def add_layers(shard: Shard, layers: Collection[str]) -> Shard:
     edges = shard.graph.edges(0, shard.token_count)
     for first, doc in _annotated(shard, parse, "entity" in wanted, bool(wanted - {"entity"})):
         for layer, found in values.items():
-            found += _read(doc, layer)
+            found += read_layer(doc, layer)
         if parse and unparsed[first]:
             edges += [(first + t.head.i, first + t.i, t.dep_) for t in doc if t.head.i != t.i]
 
@@ -80,6 +81,11 @@ def add_layers(shard: Shard, layers: Collection[str]) -> Shard:
 
 @cache
 def load_pipeline(name: str) -> Any:
+    if only_tokenizes(name):
+        raise MissingPipeline(
+            f"the language {name} alone gives only tokens. In its place, name a trained spaCy "
+            "pipeline for that language with --pipeline."
+        )
     try:
         return import_spacy().load(name)
     except OSError:
@@ -104,7 +110,7 @@ def _annotated(shard: Shard, parse: bool, recognize: bool, tag: bool) -> Iterato
     spaces = np.append(shard.starts[1:] > shard.ends[:-1], False).tolist()
     opens = np.zeros(shard.token_count + 1, bool)
     opens[shard.sentence_starts] = True
-    cuts = _passage_bounds(shard)
+    cuts = passage_bounds(shard, _PASSAGE)
     docs = (
         make_doc(nlp.vocab, words[a:b], spaces[a:b], sent_starts=[True, *opens[a + 1 : b].tolist()])
         for a, b in pairwise(cuts)
@@ -125,21 +131,22 @@ def _piped(component: Any, docs: Any) -> Any:
     return map(component, docs)
 
 
-def _passage_bounds(shard: Shard) -> list[int]:
+def passage_bounds(shard: Shard, most_tokens: int) -> list[int]:
     """Cut documents at sentence starts; only a sentence longer than a passage is cut inside."""
     cuts = [0]
     for end in shard.document_starts[1:].tolist():
         while cuts[-1] < end:
-            limit = cuts[-1] + _PASSAGE
+            limit = cuts[-1] + most_tokens
             opener = int(shard.sentence_starts[containing(shard.sentence_starts, limit)])
             cuts.append(min(end, opener if opener > cuts[-1] else limit))
     return cuts
 
 
-def _read(doc: Any, layer: str) -> list[str]:
+def read_layer(doc: Any, layer: str) -> list[str]:
     if layer == "chunk":
         chunks = ["O"] * len(doc)
-        for chunk in doc.noun_chunks if doc.has_annotation("DEP") else ():
+        has_chunks = doc.has_annotation("DEP") and doc.noun_chunks_iterator is not None
+        for chunk in doc.noun_chunks if has_chunks else ():
             chunks[chunk.start : chunk.end] = ["B-NP", *["I-NP"] * (len(chunk) - 1)]
         return chunks
     if layer == "entity":

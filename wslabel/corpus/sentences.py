@@ -6,8 +6,8 @@ from wslabel.corpus.arrays import Array
 from wslabel.corpus.tokenizer import Words, code_points
 
 _STOPS = frozenset(".!?。！？｡।॥؟۔։።‼‽⁇⁈⁉")
-_CLOSERS = frozenset([*")]}”’»,;", "''", "-RRB-"])
-_QUOTES = frozenset("\"'")
+_CLOSERS = frozenset([*")]}”’»,;）」』", "''", "-RRB-"])
+_QUOTES = frozenset("\"'“‘«")  # these close only when attached
 
 
 def sentence_openers(text: str, words: Words) -> Array:

@@ -1,4 +1,4 @@
-"""Split texts into tokens with spaCy's English rules, asking it once per distinct word."""
+"""Split texts into tokens with spaCy's rules for their language, asking it once per distinct word."""
 
 import re
 import threading
@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wslabel.corpus.arrays import Array, bounds, spread
+from wslabel.corpus.language import ENGLISH
+from wslabel.errors import WslabelError
 from wslabel.spacy_import import import_spacy
 
 # spaCy takes quadratic time on a run without white space, so longer runs are split plainly.
@@ -17,6 +19,7 @@ _LONGEST_RUN = 200
 _PLAIN_TOKEN = re.compile(r"[\w\u0300-\u036f]+|.")
 _USUAL_RUN = re.compile(r"""([("]?)([A-Za-z]*[a-z]{2}|[0-9]{2,})('s)?([)"]?)([.,;]?)("?)""")
 _MOST_REMEMBERED_RUNS = 400_000
+_STRETCH = re.compile("[^。]{1,2000}|。")  # some segmenters refuse a long input
 
 # spaCy leaves these inside a token, where they would hide a word from every rule.
 _LETTER = r"[^\W\d_]"
@@ -42,11 +45,11 @@ def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
-def tokenize(text: str) -> Words:
+def tokenize(text: str, language: str = ENGLISH) -> Words:
     """White space separates runs and is never a token; a run is one token or several."""
     runs = text.split()
     distinct_runs, run_ids = distinct(runs)
-    pieces = _splitter().split(distinct_runs)
+    pieces = _splitter(language).split(distinct_runs)
     spellings, piece_ids = distinct([*chain.from_iterable(pieces)])
     first_pieces = bounds([*map(len, pieces)])
     ids = piece_ids[spread(first_pieces[run_ids], first_pieces[run_ids + 1])[1]]
@@ -67,20 +70,19 @@ def distinct(values: Sequence[str]) -> tuple[list[str], Array]:
 class _Splitter:
     """Splits runs of visible characters, and remembers the splits."""
 
-    def __init__(self) -> None:
-        import_spacy()
-        from spacy.lang.en import English
+    def __init__(self, language: str, rules: Any) -> None:
         from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
-        english: Any = English.Defaults
         self._rules = {
-            "rules": english.tokenizer_exceptions,
-            "prefix_search": compile_prefix_regex(english.prefixes).search,
-            "suffix_search": compile_suffix_regex(english.suffixes).search,
-            "infix_finditer": compile_infix_regex([*english.infixes, *_MORE_INFIXES]).finditer,
-            "url_match": lambda run: "." in run and english.url_match(run),
+            "rules": rules.tokenizer_exceptions,
+            "prefix_search": compile_prefix_regex(rules.prefixes).search,
+            "suffix_search": compile_suffix_regex(rules.suffixes).search,
+            "infix_finditer": compile_infix_regex([*rules.infixes, *_MORE_INFIXES]).finditer,
+            "url_match": lambda run: "." in run and rules.url_match(run),
+            "token_match": rules.token_match,
         }
-        self._exceptions = english.tokenizer_exceptions
+        self._exceptions = rules.tokenizer_exceptions
+        self._is_english = language == ENGLISH
         self._lock = threading.Lock()
         self._forget()
 
@@ -109,11 +111,11 @@ class _Splitter:
         """What spaCy's rules come to for a word or a number between common marks, else ()."""
         if run in self._exceptions:
             return ()
-        if run.isalpha() and run.isascii():
+        if run.isalpha() and run.isascii() and self._is_english:
             return (run,)
         if len(run) > _LONGEST_RUN:
             return tuple(_PLAIN_TOKEN.findall(run))
-        usual = _USUAL_RUN.fullmatch(run)
+        usual = self._is_english and _USUAL_RUN.fullmatch(run)
         if not usual or any(usual[2] + tail in self._exceptions for tail in ("", ".", "'s")):
             return ()
         return tuple(filter(None, usual.groups()))
@@ -126,6 +128,28 @@ class _Splitter:
         self._known.update(zip(runs, (tuple(line.split()) for line in spaced.split("\n"))))
 
 
+class _Segmenter:
+    """For the languages that spaCy splits by dictionary or by character, such as Chinese."""
+
+    def __init__(self, language: str) -> None:
+        try:
+            self._spacy = import_spacy().blank(language).tokenizer
+        except ImportError as error:
+            raise WslabelError(f"spaCy cannot tokenize the language {language}: {error}") from None
+        self._lock = threading.Lock()
+
+    def split(self, runs: list[str]) -> list[tuple[str, ...]]:
+        with self._lock:
+            return [tuple(chain(*map(self._segment, _STRETCH.findall(run)))) for run in runs]
+
+    def _segment(self, stretch: str) -> list[str]:
+        pieces = [token.text for token in self._spacy(stretch)]
+        return pieces if "".join(pieces) == stretch else _PLAIN_TOKEN.findall(stretch)
+
+
 @cache
-def _splitter() -> _Splitter:
-    return _Splitter()
+def _splitter(language: str) -> _Splitter | _Segmenter:
+    rules = import_spacy().util.get_lang_class(language).Defaults
+    if "tokenizer" in rules.config.get("nlp", {}):
+        return _Segmenter(language)
+    return _Splitter(language, rules)

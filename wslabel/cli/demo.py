@@ -5,20 +5,19 @@ from pathlib import Path
 import wslabel
 from wslabel.cli.train import ModelName
 from wslabel.document import MODEL_SOURCE
-from wslabel.errors import WslabelError
 from wslabel.model import DEFAULT_MODEL
 from wslabel.table import one_line
 
-_LETTERS, _RULES = "data/letters", "labelfns/letters.yml"
 _EXAMPLES = 6
 
 
 def demo(model: ModelName = DEFAULT_MODEL) -> None:
     """Run the whole job on recommendation letters: rules, training, union and scores."""
     from wslabel.extractor.comparison import compare_sides, format_comparison
+    from wslabel.rules.packs import packs
 
     letters, test = (wslabel.read(demo_letters(split)) for split in ("train", "test"))
-    rules = wslabel.load_rules(_home() / _RULES)
+    rules = wslabel.load_rules(packs()["letters"])
     print(
         "Finding evaluative expressions in recommendation letters. The letters are\n"
         "model-written and model-labelled: they show the flow, and are no benchmark.\n"
@@ -41,13 +40,6 @@ def demo(model: ModelName = DEFAULT_MODEL) -> None:
 
 
 def demo_letters(split: str) -> Path:
-    return _home() / _LETTERS / f"{split}.jsonl"
+    from wslabel.rules.packs import SHIPPED
 
-
-def _home() -> Path:
-    """A wheel holds the demo's files inside the package, and a checkout beside it."""
-    package = Path(wslabel.__file__).parent
-    for folder in (package, package.parent):
-        if (folder / _LETTERS).is_dir():
-            return folder
-    raise WslabelError(f"{package} was installed without {_LETTERS}. Run the demo from a checkout.")
+    return SHIPPED / "data" / "letters" / f"{split}.jsonl"

@@ -17,9 +17,12 @@ def index(
     pipeline: Annotated[
         str | None,
         Option(
+            "--pipeline",
+            "--lang",
             metavar="NAME",
             help="Store the tags, lemmas, entities and edges of this spaCy pipeline, such as "
-            "en_core_web_sm. Otherwise each command that needs them computes them again.",
+            "en_core_web_sm. Otherwise each command that needs them computes them again. "
+            "A language code, such as de, only tokenizes.",
         ),
     ] = None,
     layers: Annotated[

@@ -10,6 +10,7 @@ from wslabel.cli.options import (
     OutputFile,
     Pipeline,
     RulesPath,
+    SchedulerAddress,
     TextColumn,
     ToFormat,
 )
@@ -26,12 +27,13 @@ def label(
     from_format: FromFormat = None,
     to_format: ToFormat = None,
     text_column: TextColumn = None,
+    scheduler: SchedulerAddress = None,
 ) -> None:
     """Run rules, merge their votes into weak labels, and show how each rule did."""
     from wslabel.aggregate import fit_aggregator
     from wslabel.corpus import Reading, Shard, map_shards
     from wslabel.formats import writer_for
-    from wslabel.output import protect_inputs, replace_file
+    from wslabel.output import protect_inputs
     from wslabel.rules import load_rules
     from wslabel.rules.checkup import Checkup
     from wslabel.scoring.analysis import RuleAnalysis, analyze_shard
@@ -39,7 +41,7 @@ def label(
     writer, reading = writer_for(output, to_format), Reading(pipeline, from_format, text_column)
     loaded = load_rules(rules or ())
     protect_inputs(output, corpus, *loaded.files)
-    aggregate = fit_aggregator(aggregator, map_shards(loaded.vote, corpus, reading))
+    aggregate = fit_aggregator(aggregator, map_shards(loaded.vote, corpus, reading, scheduler))
 
     def work(shard: Shard) -> Any:
         votes = loaded.vote(shard)
@@ -49,10 +51,10 @@ def label(
 
     analysis, checkup = RuleAnalysis(), Checkup()
     documents = spans = 0
-    with replace_file(output) as file, counting("Labelled") as advance:
-        shards = map_shards(work, corpus, reading)
+    with writer.open() as write, counting("Labelled") as advance:
+        shards = map_shards(work, corpus, reading, scheduler)
         for encoded, more_documents, more_spans, counts, observed in shards:
-            file.write(encoded)
+            write(encoded)
             documents, spans = documents + more_documents, spans + more_spans
             analysis.add(counts)
             checkup.add(observed)

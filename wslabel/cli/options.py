@@ -11,18 +11,34 @@ Texts = Annotated[Path, Argument(metavar="TEXTS", help=_ANY_TEXTS, readable=Fals
 CorpusPath = Annotated[Path, Argument(metavar="CORPUS", help=_ANY_TEXTS, readable=False)]
 RulesPath = Annotated[
     Path | None,
-    Option("--rules", metavar="RULES", help="A YAML file, a Python file or a folder of them."),
+    Option(
+        "--rules",
+        metavar="RULES",
+        help="A YAML file, a Python file, a folder of them, or a pack: laptop, letters or time.",
+    ),
 ]
 OutputFile = Annotated[
     str | None,
-    Option("-o", "--output", metavar="FILE", help="A .jsonl or .conll file. Default: stdout."),
+    Option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="A file, in the format that its name tells (.jsonl, .conll, .csv, .xlsx, ...). "
+        "Default: stdout.",
+    ),
 ]
 FromFormat = Annotated[
     str | None,
     Option("--from", metavar="FORMAT", help="The input's format, where its name does not tell."),
 ]
 ToFormat = Annotated[
-    str | None, Option("--to", metavar="FORMAT", help="The output's format: jsonl or conll.")
+    str | None,
+    Option(
+        "--to",
+        metavar="FORMAT",
+        help="The output's format: jsonl, csv, xlsx, parquet, conll (or iob1, iob2, bilou), "
+        "conllu, brat, pubtator, labelstudio, doccano, prodigy or docbin.",
+    ),
 ]
 TextColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column or key with the text. Default: text.")
@@ -30,8 +46,11 @@ TextColumn = Annotated[
 Pipeline = Annotated[
     str | None,
     Option(
+        "--pipeline",
+        "--lang",
         metavar="NAME",
-        help="The spaCy pipeline for tags, lemmas, entities and edges. Default: en_core_web_sm.",
+        help="The texts' language, such as de, or a spaCy pipeline, which also gives tags, lemmas, "
+        "entities and edges. Default: en_core_web_sm.",
     ),
 ]
 AggregatorName = Annotated[
@@ -39,7 +58,15 @@ AggregatorName = Annotated[
     Option(
         "--aggregator",
         metavar="NAME",
-        help="How votes become weak labels: majority (the default), hmm or snorkel.",
+        help="How votes become weak labels: consensus (the default), majority, hmm or snorkel.",
+    ),
+]
+SchedulerAddress = Annotated[
+    str | None,
+    Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Send the texts to this Dask cluster to be worked on, such as tcp://host:8786.",
     ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import wslabel
-from wslabel.cli.options import FromFormat, OutputFile, Pipeline, TextColumn, Texts, ToFormat
+from wslabel.cli.options import (
+    FromFormat,
+    OutputFile,
+    Pipeline,
+    SchedulerAddress,
+    TextColumn,
+    Texts,
+    ToFormat,
+)
 from wslabel.errors import logger
 
 if TYPE_CHECKING:
@@ -32,6 +40,7 @@ def predict(
     from_format: FromFormat = None,
     to_format: ToFormat = None,
     text_column: TextColumn = None,
+    scheduler: SchedulerAddress = None,
 ) -> None:
     """Find spans with the union of rules and model. Each span says where it came from."""
     from wslabel.corpus import Reading
@@ -44,6 +53,7 @@ def predict(
         only and only.value,
         reading=Reading(pipeline, from_format, text_column),
         tokenized=writer_for(output, to_format).needs_tokens,
+        scheduler=scheduler,
     )
     documents = spans = 0
 

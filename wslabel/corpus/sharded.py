@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wslabel.corpus.build import batches, build_shard
+from wslabel.corpus.cluster import Scheduler, run_on_cluster
 from wslabel.corpus.parallel import run_tasks
 from wslabel.corpus.pipeline import DEFAULT_PIPELINE, add_layers, missing_layers
 from wslabel.corpus.shard import Shard
@@ -94,12 +95,29 @@ def as_corpus(source: Source, reading: Reading = _DEFAULTS) -> ShardedCorpus:
 
 
 def map_shards(
-    function: Callable[[Shard], Result], source: Source, reading: Reading = _DEFAULTS
+    function: Callable[[Shard], Result],
+    source: Source,
+    reading: Reading = _DEFAULTS,
+    scheduler: Scheduler = None,
 ) -> Iterator[Result]:
-    """`function` of each shard in order, in flat memory. It may run in other processes."""
+    """`function` of each shard in order, in flat memory. It may run in other processes.
+
+    With a Dask `scheduler` it runs on that one's workers, and must use no file of this machine.
+    """
     if isinstance(source, ShardedCorpus):
-        return map(function, source.shards)
-    return run_tasks(lambda open_shard: function(open_shard()), _openers(source, reading))
+        if scheduler is None:
+            return map(function, source.shards)
+        return run_on_cluster(function, source.shards, scheduler)
+
+    def work(open_shard: Callable[[], Shard]) -> Result:
+        return function(open_shard())
+
+    openers = _openers(source, reading)
+    if scheduler is None:
+        return run_tasks(work, openers)
+    if is_saved_corpus(source):  # its files are here, so the shards travel
+        return run_on_cluster(function, (open_shard() for open_shard in openers), scheduler)
+    return run_on_cluster(work, openers, scheduler)
 
 
 def _openers(source: Any, reading: Reading) -> Iterator[Callable[[], Shard]]:

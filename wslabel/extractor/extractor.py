@@ -6,11 +6,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from wslabel.aggregate import WeakLabels
-from wslabel.corpus import Reading, Source, map_shards
-from wslabel.document import Document, Span
+from wslabel.aggregate import Aggregator, WeakLabels
+from wslabel.corpus import Reading, Shard, Source, map_shards
+from wslabel.corpus.cluster import Scheduler
+from wslabel.document import Document
 from wslabel.errors import WslabelError, logger
 from wslabel.extractor.manifest import MANIFEST, MODEL_FOLDER, RULES_FOLDER, Manifest
+from wslabel.extractor.model_folder import ModelFolder
 from wslabel.extractor.sentences import sentences_of, tag, to_documents
 from wslabel.extractor.union import UnionPolicy
 from wslabel.output import PathLike, replace_folder
@@ -46,13 +48,16 @@ class Extractor:
     def tagger(self) -> "Tagger":
         return self._open_tagger()
 
-    def predict(self, texts: Source, only: Side | None = None) -> list[Document]:
+    def predict(
+        self, texts: Source, only: Side | None = None, *, scheduler: Scheduler = None
+    ) -> list[Document]:
         """The documents in order, with the union of rules and model as `spans`, or `only` one.
 
         `texts` is a corpus, a path, documents or a list of strings. Spans that the documents
-        already have are ignored, and their `votes` count as the rules' do.
+        already have are ignored, and their `votes` count as the rules' do. `scheduler` is a
+        Dask cluster's address or client.
         """
-        return list(self.stream(texts, only))
+        return list(self.stream(texts, only, scheduler=scheduler))
 
     def stream(
         self,
@@ -61,26 +66,24 @@ class Extractor:
         *,
         reading: Reading | None = None,
         tokenized: bool = False,
+        scheduler: Scheduler = None,
     ) -> Iterator[Document]:
         """`predict` in flat memory. `tokenized` fills in each document's tokens and sentences."""
         if only not in (None, "rules", "model"):
             raise WslabelError(f"`only` is {only!r}. Use 'rules' or 'model', or None for both.")
         reading = reading or Reading()
         reading = replace(reading, pipeline=reading.pipeline or self._manifest.pipeline)
-        rules, aggregate = self.rules, self._manifest.aggregator
+        label = partial(_weak_labels, self.rules, self._manifest.aggregator)
+        shards: Iterator[tuple[list[Document], bool]]
+        if scheduler is None:  # the model stays in this process, where it uses every core itself
+            shards = (self._finish(w, only, tokenized) for w in map_shards(label, texts, reading))
+        else:
+            finish = partial(self._portable(only)._finish, only=only, tokenized=tokenized)
+            shards = map_shards(lambda shard: finish(label(shard)), texts, reading, scheduler)
         lacks_votes, is_empty = self._manifest.expects_votes and only != "model", True
-        for weak in map_shards(lambda shard: aggregate(rules.vote(shard)), texts, reading):
-            lacks_votes, is_empty = lacks_votes and not weak.votes.shard.voters, False
-            documents = weak.documents(tokenized)
-            if only == "rules":
-                yield from documents
-                continue
-            for document, model_spans in zip(documents, self._model_spans(weak)):
-                if only == "model":
-                    yield replace(document, spans=self.policy.confident(model_spans), relations=[])
-                else:
-                    united = self.policy.unite(document.spans or [], model_spans)
-                    yield replace(document, spans=united)
+        for documents, has_votes in shards:
+            lacks_votes, is_empty = lacks_votes and not has_votes, False
+            yield from documents
         if lacks_votes and not is_empty:
             logger.warning(
                 "The extractor was trained on documents with `votes`, and these have none. "
@@ -95,9 +98,31 @@ class Extractor:
             self.tagger.save(folder / MODEL_FOLDER)
             self._manifest.write(folder)
 
-    def _model_spans(self, weak: WeakLabels) -> list[list[Span]]:
-        """By document."""
-        return to_documents(weak.votes.shard, tag(self.tagger, sentences_of(weak)))
+    def _finish(
+        self, weak: WeakLabels, only: Side | None, tokenized: bool
+    ) -> tuple[list[Document], bool]:
+        """A shard's results, and whether its documents brought votes."""
+        shard, documents = weak.votes.shard, [*weak.documents(tokenized)]
+        if only != "rules":
+            by_document = to_documents(shard, tag(self.tagger, sentences_of(weak)))
+            for document, model_spans in zip(documents, by_document):
+                if only == "model":
+                    document.spans, document.relations = self.policy.confident(model_spans), []
+                else:
+                    document.spans = self.policy.unite(document.spans or [], model_spans)
+        return documents, bool(shard.voters)
+
+    def _portable(self, only: Side | None) -> "Extractor":
+        """A copy that can be sent to a cluster: it holds the tagger's files, if it needs them."""
+        if only == "rules":
+            return Extractor(self.rules, ModelFolder(), self._manifest)
+        if not isinstance(folder := self._open_tagger, ModelFolder):
+            self.tagger.save((folder := ModelFolder()).path)
+        return Extractor(self.rules, folder, self._manifest)
+
+
+def _weak_labels(rules: Rules, aggregate: Aggregator, shard: Shard) -> WeakLabels:
+    return aggregate(rules.vote(shard))
 
 
 def load(path: PathLike, *, trust_code: bool = False) -> Extractor:
@@ -113,10 +138,4 @@ def load(path: PathLike, *, trust_code: bool = False) -> Extractor:
                 "trust them, pass --trust-code, or trust_code=True in Python."
             )
         rules = load_rules(rules_folder)
-    return Extractor(rules, partial(_load_tagger, folder.resolve() / MODEL_FOLDER), manifest)
-
-
-def _load_tagger(folder: Path) -> "Tagger":
-    from wslabel.model.tagger import Tagger
-
-    return Tagger.load(folder)
+    return Extractor(rules, ModelFolder(folder.resolve() / MODEL_FOLDER), manifest)

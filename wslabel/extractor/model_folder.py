@@ -1,0 +1,35 @@
+"""A saved tagger, which takes its files along when it is sent to another machine."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wslabel.model.tagger import Tagger
+
+
+class ModelFolder:
+    """Call it for the tagger. Without a path it is a private folder, removed with this object."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        if path is None:
+            self._scratch = TemporaryDirectory(prefix="wslabel-model-")
+            path = Path(self._scratch.name)
+        self.path = path
+
+    def __call__(self) -> "Tagger":
+        from wslabel.model.tagger import Tagger
+
+        return Tagger.load(self.path)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        files = (file for file in self.path.rglob("*") if file.is_file())
+        return _unpack, ({f.relative_to(self.path).as_posix(): f.read_bytes() for f in files},)
+
+
+def _unpack(files: dict[str, bytes]) -> ModelFolder:
+    folder = ModelFolder()
+    for name, content in files.items():
+        (folder.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder.path / name).write_bytes(content)
+    return folder

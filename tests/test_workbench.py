@@ -1,5 +1,7 @@
 """The workbench's parts, without a server: files edited elsewhere, and gold kept apart."""
 
+import re
+import threading
 from dataclasses import replace
 
 import pytest
@@ -11,6 +13,7 @@ import wslabel
 from wslabel.corpus.excerpts import without_texts
 from wslabel.document import Span
 from wslabel.errors import WslabelError
+from wslabel.patterns import Corpus
 from wslabel.workbench import job, search
 from wslabel.workbench.bench import Workbench
 from wslabel.workbench.settings import Settings, default_folder
@@ -47,6 +50,62 @@ def test_a_common_pattern_is_shown_before_it_is_counted(bench, monkeypatch):
     assert (first["total"], first["at_least"]) == (2 * search.PAGE, True)
     assert (later["total"], later["at_least"]) == (bench.texts.corpus.token_count, False)
     assert bench.search.page("[]", None, 0, counted=True)["results"] == first["results"]
+
+
+def test_words_are_found_while_being_typed_and_a_sentence_is_shown_once(tmp_path):
+    texts = [{"text": "An oak by an oak."}, {"text": "An oaken door."}, {"text": "Café."}]
+    bench = open_bench(tmp_path, write_jsonl(tmp_path / "few.jsonl", texts))
+    totals = {"oak": 2, "an oa": 3, "CAF": 1, "oa.": 0, "oaks": 0}
+    assert {query: bench.search.page(query, None, 0)["total"] for query in totals} == totals
+    [sentence] = bench.search.page("oak", None, 0)["results"]
+    assert [own["start"] for own in sentence["highlights"]] == [3, 13]
+
+
+def test_a_search_does_not_hang_on_the_tagger(bench, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(Corpus, "require", lambda *_: released.wait(30))
+    assert bench.search.page("[tag=NN]", None, 0) == {"waiting": True}
+    monkeypatch.undo()
+    assert bench.state()["preparing"] and bench.search.page("Casterbridge", None, 0)["total"] == 1
+    released.set()
+
+
+@needs_pipeline
+def test_texts_are_tagged_once_and_again_when_they_change(tmp_path):
+    def reopen(text):
+        return open_bench(tmp_path, write_jsonl(tmp_path / "one.jsonl", [{"text": text}])).texts
+
+    reopen("We saw an oak.").having({"tag"})
+    assert "tag" in reopen("We saw an oak.").corpus.shards[0].columns.layers
+    [copy] = (tmp_path / "work/tagged").glob("*/*.arrow")
+    copy.write_bytes(b"")
+    assert len(reopen("We saw an oak.").having({"tag"}).search("[tag=NN]")) == 1
+    assert reopen("We saw an ash.").text_of("0") == "We saw an ash."
+    assert not any((tmp_path / "work/tagged").iterdir())
+
+
+def test_a_candidate_is_compared_with_what_the_rules_find(bench):
+    def new(label, pattern):
+        matches = bench.inspector.extracting.matches(bench.drafts.rule(label, pattern), ())
+        return bench.voting.count_new(matches, label)
+
+    oaks = len(bench.texts.corpus.search("oak"))
+    assert oaks and new("TREE", "oak | Casterbridge") == 1
+    assert new("TREE", "old oak") == new("PLANT", "oak") == oaks
+
+
+def test_review_has_a_row_per_text_that_no_rule_finds(bench):
+    findings = []
+    for stretch in bench.annotation.passages():
+        document = stretch.document()
+        found = re.finditer("oak|Oslo|Casterbridge", document.text)
+        spans = [Span(*own.span(), "CITY", confidence=0.6) for own in found]
+        findings.append(replace(document, spans=spans))
+    bench.run.findings.put(*findings)
+    oslo, casterbridge = bench.review.findings(9)["findings"]
+    assert (oslo["times"], casterbridge["times"]) == (len(bench.texts.corpus.search("Oslo")), 1)
+    bench.marks.set(Place(**oslo["place"]), "CITY", False)
+    assert bench.review.findings(9)["findings"] == [casterbridge]
 
 
 def test_undo_keeps_edits_by_hand_and_outlives_the_server(bench, tmp_path):
@@ -138,6 +197,20 @@ def test_a_long_document_is_annotated_in_passages(tmp_path):
     assert skipped not in [document.id for document in gold]
     for record in read_jsonl(bench.settings.gold):
         assert record["text"] == text[record["origin"]["start"] : record["origin"]["end"]]
+
+
+def test_a_stale_tab_keeps_the_gold_of_another(bench):
+    id_ = bench.annotation.view(None)["passage"]["id"]
+    first, second, longer = Span(0, 2, "A"), Span(7, 9, "B"), Span(0, 5, "B")
+    for spans, known, state, expected in [
+        ([first], [], "done", [first]),
+        ([], [], "done", [first]),
+        ([second], [], "open", [first, second]),
+        ([longer], [], "skipped", [longer, second]),
+        ([], [second], "open", [longer]),
+    ]:
+        bench.annotation.save(id_, spans, state, known)
+        assert bench.gold.documents()[0].spans == expected
 
 
 def test_gold_that_went_into_a_rule_is_not_scored(bench):

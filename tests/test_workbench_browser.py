@@ -148,18 +148,27 @@ def test_a_pattern_is_edited_live_and_marks_estimate_its_precision(page, bench):
     expect(card.get_by_role("alert")).to_contain_text("no layer `tagg`; use tag")
     expect(card.get_by_role("button", name="Accept")).to_be_disabled()
     card.get_by_label("Pattern").fill("(played | thanked) the mayor of (?<arg> [tag=NNP]+)")
-    expect(card.locator(".count")).to_have_text("2 matches")
+    expect(card.locator(".count")).to_have_text("2 matches2 new")
 
     press(card.locator(".samples li", has_text="Paulo"), "Right")
-    expect(card.locator(".precision")).to_have_text("100% right of 121–100%")
+    expect(card.locator(".precision")).to_have_text("100% (1 of 1)21–100%")
     press(card.locator(".samples li", has_text="Casterbridge"), "Wrong")
-    expect(card.locator(".precision")).to_have_text("50% right of 29–91%")
+    expect(card.locator(".precision")).to_have_text("50% (1 of 2)9–91%")
     negative = read_jsonl(bench.folder / "examples.jsonl")[-1]
     assert "Casterbridge" in negative["text"] and negative["spans"] == []
 
-    press(page, "Update the rules")
+    press(page, "Update the candidates")
     for other in settled(page).all()[1:]:
         expect(other).not_to_contain_text("Casterbridge")
+
+
+def test_starting_over_can_be_undone(page):
+    own = patterns(page)[0]
+    press(page, "Start over")
+    expect(page.locator(".welcome")).to_be_visible()
+    press(page.locator(".toast"), "Undo")
+    assert patterns(page)[0] == own
+    expect(page.locator(".negatives summary")).to_have_text("1 negative example")
 
 
 def test_a_killed_server_and_a_second_tab_lose_nothing(page, bench):
@@ -188,6 +197,7 @@ def test_an_accepted_rule_joins_the_file_and_can_be_undone(page, bench):
     expect(page.locator(".welcome")).to_be_visible()
     assert bench.rules.read_text().startswith("# Written meanwhile.\n" + RULES)
     assert [rule.name for rule in wslabel.load_rules(bench.rules)][-1] == "mayor-of-city"
+    expect(page.locator(".results .token.ruled")).to_have_text(["São", "Paulo"])
 
 
 def test_rules_are_measured_edited_disabled_and_deleted(page, bench):
@@ -198,7 +208,7 @@ def test_rules_are_measured_edited_disabled_and_deleted(page, bench):
 
     press(rows.first, "Edit")
     page.get_by_label("Name", exact=True).fill(MARKUP)
-    page.get_by_label("Terms").fill("oak\nwall")
+    page.get_by_label("Words or phrases").fill("oak\nwall")
     expect(page.locator(".rule-editor .common")).to_contain_text("wall")
     press(page, "Save")
     expect(rows.first.locator(".what b")).to_have_text(MARKUP)
@@ -211,6 +221,17 @@ def test_rules_are_measured_edited_disabled_and_deleted(page, bench):
         page.get_by_role("button", name=f"Undo: {action}").click()
     expect(rows.first.locator(".what b")).to_have_text("trees")
     assert bench.rules.read_text() == before
+
+
+def test_a_word_list_rules_out_an_exception(page, bench):
+    press(page, "Add a word list")
+    page.get_by_label("Words or phrases").fill("Casterbridge")
+    page.get_by_label("Label", exact=True).fill("CITY")
+    page.get_by_label("Rule these out").check()
+    expect(page.locator(".new-list .reading")).to_have_text("Rules out “Casterbridge”.")
+    press(page, "Save")
+    expect(page.locator("tr.rule .chip").last).to_have_text("not CITY")
+    assert wslabel.label(["He played the mayor of Casterbridge."], bench.rules)[0].spans == []
 
 
 def test_gold_is_annotated_by_keyboard(page, bench):

@@ -15,6 +15,8 @@ READINGS = {
     "[entity=GPE] [tag=NNP] [tag=NNP]": "a word of a place name, then 2 proper nouns",
     "(to you)? []{,2} /x(y|z)/": "perhaps “to you”, then up to 2 words, then a word that fits "
     "/x(y|z)/",
+    "[tag=RB]* ate >npadvmod []": "any word, as the noun modifier of (perhaps some adverbs, then "
+    "“ate”)",
     "[lemma=eat] >dobj [tag=NNS]": "a plural noun, as the object of a form of “eat”",
     "program <pobj for <prep (?<arg> [tag=VB])": "a plain verb, whose preposition is “for”, whose "
     "object is “program”",

@@ -63,6 +63,11 @@ def test_a_form_cannot_post(url):
     assert request(url, "/api/training/cancel", {}, Content_Type="text/plain")[0] == 415
 
 
+def test_a_huge_request_is_refused(url):
+    status, answer = call(url, "rules/edit", {"changes": {"terms": ["oak"] * 600_000}})
+    assert status == 413 and "4 MB" in answer["error"]
+
+
 @pytest.mark.parametrize("path", ["/../app.py", "/%2e%2e/app.py", "/mine.yml", "/docs"])
 def test_only_the_page_is_served(url, path):
     assert request(url, path)[0] == 404
@@ -95,6 +100,10 @@ def test_a_pattern_cannot_break_out_of_its_rule(url, home):
     [
         ("search", {"query": "\ud800"}),
         ("search", {"query": "oak", "page": -1}),
+        ("search", {"query": "oak " * 2501}),
+        ("rules/edit", {"changes": {}}),
+        ("rules/edit", {"changes": {"name": "trees", "label": "A", "terms": ["elm"]}}),
+        ("rules/edit", {"changes": {"name": "none", "label": "A", "terms": []}}),
         ("draft/example", {"label": " ", "place": {"id": "d0", "start": 0, "end": 2}}),
         ("draft/example", {"label": "A", "place": {"id": "d0", "start": 0, "end": 10**30}}),
         ("mark", {"label": "A", "right": True, "place": {"id": "gone", "start": 0, "end": 2}}),

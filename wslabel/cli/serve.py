@@ -67,6 +67,7 @@ def serve(
         pipeline=pipeline,
         format=from_format,
         text_column=text_column,
+        title="" if corpus else "Demo letters",
         hint="" if corpus else _DEMO_HINT,
     )
     if not (corpus or gold or settings.gold.exists()):

@@ -106,6 +106,8 @@ class _Reader:
                 return f"either {' or '.join(map(self._enclosed, branches))}"
             case s.Repeat(s.Token(s.Test("entity", "equal", (kind,))), 1, None) if kind in ENTITIES:
                 return ENTITIES[kind]
+            case s.Repeat(s.Token(constraint=constraint), 0, None):
+                return f"perhaps some {self._token(constraint, plural=True)}"
             case s.Repeat(body=s.Token(constraint=constraint)) if node.most != 1:
                 return f"{_how_many(node)} {self._token(constraint, plural=True)}"
             case s.Repeat(body=body):

@@ -15,7 +15,9 @@ _PENN_TAGS = {
     "UH": "interjection", "FW": "foreign word", "SYM": "symbol", "HYPH": "hyphen",
     "TO": "infinitive marker", ",": "comma", ".": "sentence-ending mark", ":": "colon",
     "$": "currency sign", "-LRB-": "opening bracket", "-RRB-": "closing bracket",
-    "``": "opening quote", "''": "closing quote",
+    "``": "opening quote", "''": "closing quote", "EX": "dummy subject", "LS": "list marker",
+    "WP$": "question possessive", "AFX": "word part", "NFP": "stray mark", "ADD": "link",
+    "XX": "unknown word",
 }  # fmt: skip
 _UNIVERSAL_TAGS = {
     "ADJ": "adjective", "ADP": "preposition", "ADV": "adverb", "AUX": "auxiliary verb",
@@ -25,8 +27,8 @@ _UNIVERSAL_TAGS = {
     "VERB": "verb",
 }  # fmt: skip
 ENTITIES = {
-    "PERSON": "a person's name", "GPE": "a place name",
-    "LOC": "a region's or landform's name", "ORG": "an organization's name", "NORP": "a nationality or group",
+    "PERSON": "a person's name", "GPE": "a place name", "LOC": "a region's or landform's name",
+    "ORG": "an organization's name", "NORP": "a nationality or group",
     "FAC": "a building's name", "DATE": "a date", "TIME": "a time", "MONEY": "a sum of money",
     "PERCENT": "a percentage", "QUANTITY": "a quantity", "CARDINAL": "a number",
     "ORDINAL": "an ordinal", "PRODUCT": "a product's name", "EVENT": "an event's name",
@@ -53,7 +55,15 @@ ROLES = {
     "prep": "preposition", "amod": "adjective", "advmod": "adverb", "det": "determiner",
     "compound": "modifying noun", "appos": "apposition", "conj": "next list item",
     "poss": "owner", "nummod": "number", "attr": "complement", "acomp": "complement",
-    "agent": "agent",
+    "agent": "agent", "npadvmod": "noun modifier", "nmod": "noun modifier", "obl": "complement",
+    "ccomp": "reported clause", "xcomp": "following verb", "advcl": "side clause",
+    "acl": "describing clause", "relcl": "relative clause", "pcomp": "complement",
+    "oprd": "complement", "csubj": "subject clause", "csubjpass": "subject clause",
+    "aux": "helping verb", "auxpass": "helping verb", "cop": "linking verb", "neg": "negation",
+    "cc": "conjunction", "preconj": "conjunction", "mark": "linking word", "prt": "particle",
+    "case": "case marker", "predet": "predeterminer", "quantmod": "quantifier",
+    "punct": "punctuation", "expl": "dummy subject", "intj": "interjection",
+    "parataxis": "aside", "meta": "aside", "dep": "dependent",
 }  # fmt: skip
 
 _REST = r"(?:\.|\\w|\[a-z\]|\\p\{Ll?\})[*+]"

@@ -48,16 +48,25 @@ class Annotation:
             "passage": document and document_passage(document, marked),
         }
 
-    def save(self, id_: str, spans: Sequence[Span], state: str) -> None:
-        """`state` is `open`, `done` or `skipped`. Gold that is edited stays gold."""
+    def save(self, id_: str, spans: Sequence[Span], state: str, known: Sequence[Span] = ()) -> None:
+        """`state` is `open`, `done` or `skipped`. Gold that is edited stays gold.
+
+        Only the change from `known` to `spans` is made, so another tab's spans stay.
+        """
         saved = self._gold.file.get(id_)
         document = saved or self._unfinished.get(id_) or self._next()
         if document is None or document.id != id_:
             raise WslabelError("This passage is no longer the next one. Reload the page.")
         for span in spans:
             checked_offsets(document, span.start, span.end)
-        old = {span: span for span in document.spans or ()}  # these may have keys of their own
-        ordered = sorted({old.get(span, span) for span in spans}, key=lambda s: (s.start, s.end))
+        added, removed = set(spans) - set(known), set(known) - set(spans)
+        kept = [
+            old
+            for old in document.spans or ()
+            if old not in removed
+            and not any(new != old and new.start < old.end and old.start < new.end for new in added)
+        ]
+        ordered = sorted([*kept, *added.difference(kept)], key=lambda span: (span.start, span.end))
         extra = {key: value for key, value in document.extra.items() if key != "skipped"}
         document = replace(document, spans=ordered, extra=extra)
         if state == "done" or (saved and saved.spans is not None):

@@ -1,6 +1,5 @@
 """One corpus with its work folder: the parts of the workbench, put together."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from filelock import FileLock
@@ -23,14 +22,17 @@ from wslabel.workbench.scores import Scores
 from wslabel.workbench.search import Search
 from wslabel.workbench.settings import Settings
 from wslabel.workbench.store import Json, JsonFile
+from wslabel.workbench.tagged import TaggedCopy
 from wslabel.workbench.texts import Texts
 from wslabel.workbench.training import Training
+from wslabel.workbench.voting import Voting
 
 
 class Workbench:
     def __init__(self, settings: Settings) -> None:
         settings.check()
         self.settings, folder = settings, settings.folder
+        self._is_warming = False
         self.book = RuleBook(settings.rules, folder / "rules.yml", History(folder / "undo.json"))
         corpus = read(
             settings.corpus,
@@ -42,7 +44,9 @@ class Workbench:
             raise WslabelError(f"{settings.corpus} has no words. Check it and its text column.")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it will hold the user's text
 
-        self.texts = texts = Texts(corpus)
+        tagged = TaggedCopy(folder / "tagged", corpus)
+        self.texts = texts = Texts(tagged.open(), keep=tagged.save)
+        self.voting = Voting(texts, self.book)
         self.search = Search(texts)
         self.marks = Marks(folder / "marks.jsonl", texts)
         self.examples = Examples(folder / "examples.jsonl", folder / "past-examples.jsonl", texts)
@@ -52,11 +56,11 @@ class Workbench:
         used = [self.examples.file, self.examples.past, self.marks.file]
         self.gold = Gold(settings.gold, used, texts)
         self.annotation = Annotation(self.gold, folder / "unfinished.jsonl", texts)
-        self.overview = Overview(texts, self.book, self.marks, self.gold)
+        self.overview = Overview(self.voting, self.book, self.marks, self.gold)
         self.run = Run(folder / "trained")
         self.training = Training(settings)
         self.scores = Scores(self.gold, self.book, self.run)
-        self.review = Review(self.run, texts, self.overview, self.marks, self.gold)
+        self.review = Review(self.run, texts, self.voting, self.marks, self.gold)
 
     def locked(self) -> FileLock:
         """Held while files change, against other tabs and other servers alike."""
@@ -64,11 +68,16 @@ class Workbench:
 
     def warm_up(self) -> None:
         """Load the matcher, and tag the corpus, before the first request has to wait for either."""
-        self.search.page("the", None, 0)
-        with suppress(WslabelError):  # the first example will show it
+        self._is_warming = True
+        try:
+            self.search.page("the", None, 0)
             self.texts.for_synthesis()
             passage = next(self.annotation.passages())
             self.drafts.rehearse(replace(passage, end=passage.first + 1).place)
+        except WslabelError:
+            pass  # the first example will show it
+        finally:
+            self._is_warming = False
 
     def state(self) -> Json:
         """What every page shows. A broken file is named in `problems`, and stops nothing else."""
@@ -83,10 +92,11 @@ class Workbench:
             state["problems"] = [str(error)]
         return state | {
             "labels": sorted(labels),
-            "corpus": self.settings.corpus.resolve().name,
+            "corpus": self.settings.title or self.settings.corpus.resolve().name,
             "documents": len(self.texts.corpus),
             "votes": any(shard.voters for shard in self.texts.corpus.shards),
             "preparing": self.texts.is_growing,
+            "warming": self._is_warming,
             "hint": self.settings.hint,
             "model": self.settings.model,
             "training": self.training.status,

@@ -106,6 +106,12 @@ class Drafts:
         self.examples.retire(label)
         self.file.write({key: draft for key, draft in self.file.read().items() if key != label})
 
+    def revive(self, label: str, examples: Sequence[str], patterns: Sequence[str]) -> None:
+        """Bring back a discarded draft's examples, by id, and the patterns written for it."""
+        self.examples.revive(examples)
+        for pattern in reversed(patterns):
+            self.write_card(label, None, pattern)
+
     def undo(self, action: str) -> str | None:
         """Take back the last change to the rules. Returns the label whose draft came back."""
         if not (revival := self.book.history.undo(action)):

@@ -49,14 +49,19 @@ class Extracting:
             return self._among(rule, ())
         return self._of_finder(_finder(rule))
 
+    def matches(self, rule: Rule, others: Sequence[Rule]) -> Matches:
+        """All of them, found afresh."""
+        is_built_on_others = isinstance(rule, PatternRule) and rule.pattern.mentioned
+        rules = Rules([replace(rule, enabled=True), *(others if is_built_on_others else ())])
+        return voted_matches(rules.apply(self._texts.having(rules.layers)), 0)
+
     def _run_finder(self, finder: bytes) -> Extractions:
         [rule] = load_rules({"name": "rule", "label": "any", **orjson.loads(finder)})
         return self._run(rule, ())
 
     def _run(self, rule: Rule, others: Sequence[Rule]) -> Extractions:
-        rules = Rules([replace(rule, enabled=True), *others])
         with collecting() as notices:
-            matches = voted_matches(rules.apply(self._texts.having(rules.layers)), 0)
+            matches = self.matches(rule, others)
         prefix = f"{rule.title}: "
         own = [notice.removeprefix(prefix) for notice in notices if notice.startswith(prefix)]
         return Extractions(len(matches), matches.most_common(_COMMON_TEXTS), sample(matches), own)

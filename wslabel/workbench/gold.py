@@ -1,6 +1,6 @@
 """The gold, and which of it is still fit to score on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from wslabel.document import Document
@@ -15,6 +15,7 @@ class Gold:
     def __init__(self, path: Path, sources: Sequence[DocumentFile], texts: Texts) -> None:
         self.file = DocumentFile(path)
         self._sources, self._texts = sources, texts
+        self._recent: list[tuple[list[Document], Texts]] = []
 
     def documents(self) -> list[Document]:
         return [document for document in self.file.read() if document.spans is not None]
@@ -31,8 +32,13 @@ class Gold:
         around = self._surroundings(sentence)
         return any(_shares_text(document, *around) for document in self.documents())
 
-    def as_corpus(self, documents: Sequence[Document]) -> Corpus:
-        return read(documents, pipeline=self._texts.corpus.pipeline)
+    def as_corpus(self, documents: list[Document], layers: Collection[str] = ()) -> Corpus:
+        """The last two sets of documents are remembered, since tagging them takes seconds."""
+        texts = next((own for known, own in self._recent if known == documents), None)
+        if texts is None:
+            texts = Texts(read(documents, pipeline=self._texts.corpus.pipeline))
+            self._recent = [(documents, texts), *self._recent[:1]]
+        return texts.having(layers)
 
     def _surroundings(self, sentence: Document) -> tuple[str, int, int]:
         """A text, and where in it the sentence stands. Its own, if it is not from the corpus."""

@@ -4,13 +4,14 @@ import secrets
 from dataclasses import dataclass
 from ipaddress import ip_address
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wslabel.workbench.faults import log_fault
 
+LARGEST_BODY = 4_000_000  # bytes
 _JSON = "application/json"
 _OWN_SITE = (None, "none", "same-origin")
 _HEADERS = {
@@ -75,12 +76,21 @@ class Guard:
             bearer = headers.get("authorization", "").removeprefix("Bearer ")
             if not self._is_token(bearer or request.cookies.get(cookie)):
                 return refusal(401, "This needs the token. Open the address in the terminal.")
-        if request.method == "POST" and not headers.get("content-type", "").startswith(_JSON):
-            return refusal(415, f"Send {_JSON}.")
-        return None
+        return _refuse_body(headers) if request.method == "POST" else None
 
     def _is_token(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(), (self.token or "").encode())
+
+
+def _refuse_body(headers: Headers) -> Response | None:
+    if not headers.get("content-type", "").startswith(_JSON):
+        return refusal(415, f"Send {_JSON}.")
+    if "transfer-encoding" in headers:
+        return refusal(411, "Send a Content-Length.")
+    if int(headers.get("content-length", 0)) > LARGEST_BODY:
+        limit = f"{LARGEST_BODY // 10**6} MB"
+        return refusal(413, f"This is over {limit}. Put a list this long in a file of terms.")
+    return None
 
 
 def refusal(status: int, error: str, **more: object) -> Response:

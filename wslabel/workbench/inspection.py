@@ -24,6 +24,7 @@ class Inspector:
         return {
             "signature": signature(rule),
             "label": rule.label,
+            "veto": rule.veto,
             "reading": describe(rule),
             "count": found.count,
             "common": found.common,

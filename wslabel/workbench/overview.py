@@ -1,13 +1,10 @@
-"""All the rules at once: their table, and the tokens that they have voted on."""
+"""The table of all rules."""
 
 from dataclasses import asdict
 from functools import lru_cache
 
-import numpy as np
-
-from wslabel.corpus.arrays import Array, spread
 from wslabel.errors import WslabelError
-from wslabel.rules import Rule, Rules, Voter, Votes
+from wslabel.rules import Rule, Rules, Voter
 from wslabel.rules.english import describe
 from wslabel.rules.entries import entry_of
 from wslabel.rules.rule import FunctionRule
@@ -18,15 +15,13 @@ from wslabel.workbench.marks import Marks
 from wslabel.workbench.notices import collecting
 from wslabel.workbench.rulebook import RuleBook
 from wslabel.workbench.store import Json
-from wslabel.workbench.texts import Place, Texts
+from wslabel.workbench.voting import Voting
 
 
 class Overview:
-    def __init__(self, texts: Texts, book: RuleBook, marks: Marks, gold: Gold) -> None:
-        self._texts, self._book, self._marks, self._gold = texts, book, marks, gold
-        self._votes = lru_cache(maxsize=1)(self._vote)
+    def __init__(self, voting: Voting, book: RuleBook, marks: Marks, gold: Gold) -> None:
+        self._voting, self._book, self._marks, self._gold = voting, book, marks, gold
         self._statistics = lru_cache(maxsize=1)(self._analyze)
-        self._voted = lru_cache(maxsize=1)(self._voted_tokens)
 
     def table(self) -> Json:
         """Rules that cannot run are listed all the same, so that they can be mended."""
@@ -44,16 +39,12 @@ class Overview:
         entry = entry_of(rule)
         if self._book.terms_are_in_a_file(rule):
             del entry["terms"]
-        return {k: entry[k] for k in ("name", "label", "pattern", "regex", "terms") if k in entry}
-
-    def has_vote(self, place: Place) -> bool:
-        stretch = self._texts.stretch(place)
-        voted = self._voted(self._book.rules())[self._texts.shard_number(place.id)]
-        return bool(voted[stretch.first : stretch.end].any())
+        keys = ("name", "label", "pattern", "regex", "terms")
+        return {key: entry[key] for key in keys if key in entry} | {"veto": rule.veto}
 
     def _measure(self, rows: list[tuple[Json, Rule]]) -> list[str]:
         rules = self._book.rules()
-        (votes, notices), statistics = self._votes(rules), self._statistics(rules)
+        (votes, notices), statistics = self._voting.of(rules), self._statistics(rules)
         on_gold, marked_labels = self._on_gold(rules), self._marks.labels()
         for number, (row, rule) in enumerate(pair for pair in rows if pair[1].enabled):
             voter = Voter(rule.name, rule.label, rule.veto)
@@ -69,24 +60,15 @@ class Overview:
     def _on_gold(self, rules: Rules) -> dict[Voter, RuleStatistics]:
         gold = self._gold.unused()
         with collecting():
-            return _by_voter(analyze(self._gold.as_corpus(gold), rules)) if gold else {}
-
-    def _vote(self, rules: Rules) -> tuple[Votes, list[str]]:
-        with collecting() as notices:
-            return rules.apply(self._texts.having(rules.layers)), notices
+            return (
+                _by_voter(analyze(self._gold.as_corpus(gold, rules.layers), rules)) if gold else {}
+            )
 
     def _analyze(self, rules: Rules) -> dict[Voter, RuleStatistics]:
         analysis = RuleAnalysis()
-        for part in self._votes(rules)[0].parts:
+        for part in self._voting.of(rules)[0].parts:
             analysis.add(analyze_shard(part))
         return _by_voter(analysis)
-
-    def _voted_tokens(self, rules: Rules) -> list[Array]:
-        masks = []
-        for part in self._votes(rules)[0].parts:
-            masks.append(np.zeros(part.shard.token_count, bool))
-            masks[-1][spread(part.start, part.end)[1]] = True
-        return masks
 
 
 def _by_voter(analysis: RuleAnalysis) -> dict[Voter, RuleStatistics]:

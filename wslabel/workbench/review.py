@@ -1,16 +1,18 @@
 """What the model found where none of today's rules votes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from wslabel.corpus.normalize import fold
 from wslabel.document import Span
 from wslabel.workbench.gold import Gold
 from wslabel.workbench.marks import Marks
-from wslabel.workbench.overview import Overview
 from wslabel.workbench.passages import span_passage
 from wslabel.workbench.run import Run
 from wslabel.workbench.store import Json
 from wslabel.workbench.texts import Place, Texts
+from wslabel.workbench.voting import Voting
 
 _REACH = 25  # tokens shown on each side of a finding
 
@@ -19,28 +21,39 @@ _REACH = 25  # tokens shown on each side of a finding
 class Review:
     run: Run
     texts: Texts
-    overview: Overview
+    voting: Voting
     marks: Marks
     gold: Gold
 
     def findings(self, count: int) -> Json:
-        """The `count` surest. Those marked wrong are left out."""
-        found = sorted(self._unruled(), key=lambda pair: -(pair[1].confidence or 0))
-        verdicts = {label: self.marks.verdicts(label) for label in {s.label for _, s in found}}
-        found = [(place, span) for place, span in found if verdicts[span.label](place) is not False]
-        shown = [
-            span_passage(self.texts, place, span.label, _REACH)
-            | {"label": span.label, "confidence": span.confidence}
-            for place, span in found[:count]
-        ]
-        return {"trained": bool(self.run.summary.read()), "total": len(found), "findings": shown}
+        """A row for each text, at its surest place; the frequent and sure come first.
 
-    def _unruled(self) -> Iterator[tuple[Place, Span]]:
+        A text that was marked wrong at one of its places is left out.
+        """
+        by_text: defaultdict[tuple[str, str], list[tuple[float, Place]]] = defaultdict(list)
+        for place, span, text in self._unruled():
+            by_text[span.label, fold(" ".join(text.split()))].append((span.confidence or 0, place))
+        verdicts = {label: self.marks.verdicts(label) for label in {own for own, _ in by_text}}
+        rows = [
+            (label, found)
+            for (label, _), found in by_text.items()
+            if all(verdicts[label](place) is not False for _, place in found)
+        ]
+        rows.sort(key=lambda row: -sum(confidence for confidence, _ in row[1]))
+        shown = [
+            span_passage(self.texts, place, label, _REACH)
+            | {"label": label, "confidence": confidence, "times": len(found)}
+            for label, found in rows[:count]
+            for confidence, place in [max(found)]
+        ]
+        return {"trained": bool(self.run.summary.read()), "total": len(rows), "findings": shown}
+
+    def _unruled(self) -> Iterator[tuple[Place, Span, str]]:
         for document in self.run.findings.read():
             # A rule made from a gold passage would take that passage out of the scores.
             if (source := self.texts.source_of(document)) and not self.gold.holds(document):
                 id_, shift, _ = source.place
                 for span in document.spans or ():
                     place = Place(id_, shift + span.start, shift + span.end)
-                    if not self.overview.has_vote(place):
-                        yield place, span
+                    if not self.voting.has_vote(place):
+                        yield place, span, document.text[span.start : span.end]

@@ -65,6 +65,7 @@ class RuleBook:
         return rule
 
     def add(self, rule: Rule, extra: Json | None = None) -> None:
+        self._check_name(rule.name)
         text = _text(self.target).append(entry_of(rule))
         self.history.write(self.target, text, f"Add {rule.name}", extra)
 
@@ -79,8 +80,8 @@ class RuleBook:
 
     def update(self, rule: Rule, changes: Json) -> None:
         self.changed(rule, changes)
-        if changes.get("name") in {other.name for other in self.rules() if other is not rule}:
-            raise WslabelError(f"Another rule is named {changes['name']!r}. Choose a new name.")
+        if changes.get("name", rule.name) != rule.name:
+            self._check_name(changes["name"])
         verb = "Edit"
         if changes.keys() == {"enabled"}:
             verb = "Enable" if changes["enabled"] else "Disable"
@@ -96,6 +97,10 @@ class RuleBook:
             return False
         _, text, number = _locate(rule)
         return not text.is_list(number, "terms")
+
+    def _check_name(self, name: str) -> None:
+        if any(rule.name == name for rule in self.rules()):
+            raise WslabelError(f"Another rule is named {name!r}. Choose a new name.")
 
     def _current_stamps(self) -> dict[Path, Stamp]:
         listed = [

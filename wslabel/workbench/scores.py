@@ -1,5 +1,6 @@
 """Rules, model and union on the gold that neither rules nor training have used."""
 
+import shlex
 from collections import Counter
 from dataclasses import dataclass
 
@@ -30,6 +31,7 @@ class Scores:
         with collecting() as notices:
             reports = {side: evaluate(scored, found).to_dict() for side, found in sides.items()}
         taught = sum(document.id in summary.get("taught", ()) for document in unused)
+        extractor = shlex.quote(str(self.run.extractor))
         return {
             "sides": reports,
             "notices": [*dict.fromkeys(notices)],
@@ -41,16 +43,20 @@ class Scores:
             },
             "finished": summary.get("finished"),
             "stale": self._is_stale(),
-            "extractor": str(self.run.extractor),
+            "command": f"wslabel predict {extractor} TEXTS -o found.jsonl",
         }
 
-    def mistakes(self, side: str, kind: str | None, count: int) -> Json:
-        """The first `count` of a side's mistakes of a kind, and how many there are of each kind."""
+    def mistakes(self, side: str, kind: str | None, count: int, of: str | None = None) -> Json:
+        """The first `count` of a side's mistakes of a kind, and how many there are of each kind.
+
+        `of` keeps to those that involve one label.
+        """
         scored, sides = self._sides(self.gold.unused())
         found = [
             (gold, mistake)
             for gold, predicted in zip(scored, sides.get(side, ()))
             for mistake in mistakes(gold.text, gold.spans or (), predicted.spans or ())
+            if of is None or of in (own.label for own in (mistake.gold, mistake.predicted) if own)
         ]
         chosen = [pair for pair in found if kind in (None, pair[1].kind)]
         return {
@@ -74,9 +80,10 @@ class Scores:
             }
             gold = [d for d in gold if all((d.id, d.text) in own for own in saved.values())]
             sides = {side: [own[d.id, d.text] for d in gold] for side, own in saved.items()}
-        if gold and (self._is_stale() if is_trained else self.book.rules()):
+        rules = self.book.rules()
+        if gold and (self._is_stale() if is_trained else rules):
             with collecting():
-                labelled = label(self.gold.as_corpus(gold), self.book.rules())
+                labelled = label(self.gold.as_corpus(gold, rules.layers), rules)
             sides["current" if is_trained else "rules"] = labelled
         return gold, sides if gold else {}
 

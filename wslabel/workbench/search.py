@@ -2,11 +2,14 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
 
 from wslabel.corpus.arrays import bounds, containing
+from wslabel.corpus.normalize import fold
 from wslabel.patterns import Match, Matches, Pattern
 from wslabel.patterns.parser import quote
 from wslabel.rules import load_rules
@@ -32,16 +35,21 @@ class Search:
     def page(self, query: str, kind: Kind | None, number: int, counted: bool = False) -> Json:
         """Without `kind`, a query is a pattern if it looks like one. An empty one browses.
 
-        Unless it is `counted`, the page may say that its total is only `at_least` that.
+        Unless it is `counted`, the page may say that its total is only `at_least` that. While
+        a pattern's layers are being computed it says `waiting`, and holds up no other search.
         """
         if not query.strip():
             return self._browse(number)
         kind = kind or ("pattern" if _PATTERN_SIGNS.search(query) else "words")
+        if kind == "pattern" and not self._texts.soon_has(Pattern(query).layers):
+            return {"waiting": True}
         matches, notices = self._head(query, kind, _HEAD)
         at_least = len(matches) == _HEAD
         if at_least and (counted or number * PAGE >= _HEAD):
             matches, at_least = self._all(query, kind, None)[0], False
         results = [*map(self._result, matches[number * PAGE : (number + 1) * PAGE])]
+        if kind == "words":
+            results = _merged(results)
         return _page(kind, len(matches), results, notices) | {"at_least": at_least}
 
     def _find(self, query: str, kind: Kind, limit: int | None) -> tuple[Matches, list[str]]:
@@ -53,7 +61,17 @@ class Search:
             if matches := self._texts.corpus.search(" ".join(map(quote, query.split())), limit):
                 return matches, []
             term = load_rules({"name": "search", "label": "search", "terms": [query]})
-            return voted_matches(term.apply(self._texts.corpus), 0), []
+            if matches := voted_matches(term.apply(self._texts.corpus), 0):
+                return matches, []
+            return self._unfinished(query, limit), []
+
+    def _unfinished(self, query: str, limit: int | None) -> Matches:
+        """The last word may be still being typed."""
+        *words, last = query.split()
+        if not (last := fold(last)).isalnum():
+            return Matches([])
+        beginning = f"[norm=/{last}.*/]"
+        return self._texts.corpus.search(" ".join([*map(quote, words), beginning]), limit)
 
     def _result(self, match: Match) -> Json:
         marked = [highlight(match.start, match.end, "match")]
@@ -73,6 +91,12 @@ class Search:
             first = int(shard.sentence_starts[sentence - firsts[owner]])
             results.append(corpus_passage(Stretch(shard, first, first + 1).in_sentence()))
         return _page("browse", total, results, [])
+
+
+def _merged(results: list[Json]) -> list[Json]:
+    """A sentence with several matches is shown once."""
+    runs = ([*run] for _, run in groupby(results, itemgetter("id", "tokens")))
+    return [run[0] | {"highlights": [h for own in run for h in own["highlights"]]} for run in runs]
 
 
 @lru_cache(maxsize=1)

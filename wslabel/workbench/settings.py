@@ -21,6 +21,7 @@ class Settings:
     pipeline: str | None = None
     format: str | None = None
     text_column: str | None = None
+    title: str = ""  # in place of the corpus's file name
     hint: str = ""  # for the first screen
 
     def check(self) -> None:

@@ -17,6 +17,7 @@ from wslabel.patterns import Corpus
 from wslabel.synthesis.examples import usable_layers
 
 SENTENCE_REACH = 60  # tokens on each side of a span, where its sentence is longer
+_MOMENT = 0.1  # seconds
 
 
 class Place(NamedTuple):
@@ -74,20 +75,36 @@ def origin_of(document: Document) -> Place | None:
 class Texts:
     """Layers are added to a copy of the corpus, so a search under way never sees half of them."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus = corpus
+    def __init__(self, corpus: Corpus, keep: Callable[[Corpus], object] | None = None) -> None:
+        """`keep` gets the corpus whenever it has gained layers."""
+        self.corpus, self._keep = corpus, keep
         self._is_ready_for_synthesis = False
         self._growing = threading.Lock()
+        self._attempted: set[str] = set()
 
     @property
     def is_growing(self) -> bool:
         return self._growing.locked()
 
     def having(self, layers: Collection[str]) -> Corpus:
-        if any(missing_layers(shard, layers) for shard in self.corpus.shards):
-            with suppress(MissingPipeline):  # whatever needs the layer will say so
-                self._grow(lambda corpus: corpus.require(layers))
+        if _lacking(self.corpus, layers):
+            try:
+                with suppress(MissingPipeline):  # whatever needs the layer will say so
+                    self._grow(lambda corpus: corpus.require(layers))
+            finally:
+                self._attempted.update(layers)
         return self.corpus
+
+    def soon_has(self, layers: Collection[str]) -> bool:
+        """Start on the layers that are missing, and say whether a moment was enough."""
+        if _lacking(self.corpus, layers) <= self._attempted:  # what failed will say why
+            return True
+        if self.is_growing:
+            return False
+        helper = threading.Thread(target=self.having, args=[layers], daemon=True)
+        helper.start()
+        helper.join(_MOMENT)
+        return not helper.is_alive()
 
     def for_synthesis(self) -> Corpus:
         if not self._is_ready_for_synthesis:
@@ -133,9 +150,16 @@ class Texts:
         with self._growing:
             copy = Corpus([replace(shard) for shard in self.corpus.shards])
             add_layers(copy)
+            has_grown = _lacking(copy, PIPELINE_LAYERS) != _lacking(self.corpus, PIPELINE_LAYERS)
             self.corpus = copy
+            if has_grown and self._keep:
+                self._keep(copy)
 
     @cached_property
     def _numbers(self) -> dict[str, tuple[int, int]]:
         shards = enumerate(self.corpus.shards)
         return {id_: (n, number) for n, shard in shards for number, id_ in enumerate(shard.ids)}
+
+
+def _lacking(corpus: Corpus, layers: Collection[str]) -> set[str]:
+    return {layer for shard in corpus.shards for layer in missing_layers(shard, layers)}

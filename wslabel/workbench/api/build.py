@@ -3,20 +3,34 @@
 from typing import Literal
 
 from fastapi import APIRouter
+from pydantic import Field
 
 from wslabel.workbench.api.bodies import Bench, Body, Count, Labelled, Placed
 from wslabel.workbench.marks import FIRST_PAGE
-from wslabel.workbench.search import Kind
+from wslabel.workbench.notices import collecting
+from wslabel.workbench.search import PAGE, Kind
 from wslabel.workbench.store import Json
+from wslabel.workbench.texts import Place
+
+_LONGEST_QUERY = 10_000
 
 router = APIRouter()
 
 
 class Query(Body):
-    query: str
+    query: str = Field(max_length=_LONGEST_QUERY)
     kind: Kind | None = None
     page: Count = 0
     counted: bool = False
+
+
+class Places(Body):
+    places: list[Place] = Field(max_length=PAGE)
+
+
+class Revival(Labelled):
+    examples: list[str]
+    patterns: list[str] = Field(max_length=100)
 
 
 class NewExample(Placed):
@@ -60,6 +74,12 @@ def search(bench: Bench, body: Query) -> Json:
     return bench.search.page(body.query, body.kind, body.page, body.counted)
 
 
+@router.post("/search/ruled")
+def ruled(bench: Bench, body: Places) -> list[list[Json]]:
+    """Apart from the search, which should not wait for the rules to run."""
+    return [*map(bench.voting.found_in, body.places)]
+
+
 @router.post("/draft")
 def draft(bench: Bench, body: Labelled) -> Json:
     return bench.drafts.view(body.label)
@@ -98,6 +118,14 @@ def inspect(bench: Bench, body: Candidate) -> Json:
     return bench.inspector.inspect(rule, bench.book.rules(), body.samples)
 
 
+@router.post("/draft/count-new")
+def count_new(bench: Bench, body: Candidate) -> int:
+    rule = bench.drafts.rule(body.label, body.pattern)
+    with collecting():
+        matches = bench.inspector.extracting.matches(rule, bench.book.rules())
+    return bench.voting.count_new(matches, body.label)
+
+
 @router.post("/draft/accept")
 def accept(bench: Bench, body: Candidate) -> Json:
     with bench.locked():
@@ -108,6 +136,12 @@ def accept(bench: Bench, body: Candidate) -> Json:
 def discard(bench: Bench, body: Labelled) -> None:
     with bench.locked():
         bench.drafts.discard(body.label)
+
+
+@router.post("/draft/revive")
+def revive(bench: Bench, body: Revival) -> None:
+    with bench.locked():
+        bench.drafts.revive(body.label, body.examples, body.patterns)
 
 
 @router.post("/mark")

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from fastapi import APIRouter
+from pydantic import Field
 
 from wslabel.document import Span
 from wslabel.scoring.mistakes import Kind
@@ -24,6 +25,7 @@ class GoldSpan(Labelled):
 class Annotated(Body):
     id: str
     spans: list[GoldSpan]
+    known: list[GoldSpan] = Field(default_factory=list)  # as the page last had them
     state: Literal["open", "done", "skipped"]
 
 
@@ -32,12 +34,13 @@ class Start(Body):
 
 
 class Listing(Body):
-    count: Count = 20
+    count: int = Field(20, ge=0, le=10_000)
 
 
 class Mistakes(Listing):
     side: str
     kind: Kind | None = None
+    label: str | None = None
 
 
 @router.post("/gold")
@@ -47,9 +50,11 @@ def gold(bench: Bench, body: Numbered) -> Json:
 
 @router.post("/gold/save")
 def save_gold(bench: Bench, body: Annotated) -> None:
+    spans, known = (
+        [Span(s.start, s.end, s.label) for s in own] for own in (body.spans, body.known)
+    )
     with bench.locked():
-        spans = [Span(span.start, span.end, span.label) for span in body.spans]
-        bench.annotation.save(body.id, spans, body.state)
+        bench.annotation.save(body.id, spans, body.state, known)
 
 
 @router.post("/training/start")
@@ -69,7 +74,7 @@ def scores(bench: Bench) -> Json:
 
 @router.post("/scores/mistakes")
 def mistakes(bench: Bench, body: Mistakes) -> Json:
-    return bench.scores.mistakes(body.side, body.kind, body.count)
+    return bench.scores.mistakes(body.side, body.kind, body.count, body.label)
 
 
 @router.post("/review")

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from wslabel.patterns import Pattern
+from wslabel.rules.entries import rule_from_entry
 from wslabel.workbench.api.bodies import Bench, Body, Count, Name
 from wslabel.workbench.marks import FIRST_PAGE
 from wslabel.workbench.store import Json
@@ -18,6 +19,7 @@ class Changes(Body):
     pattern: str | None = None
     regex: str | None = None
     terms: list[str] | None = None
+    veto: bool | None = None
     enabled: bool | None = None
 
     def given(self) -> Json:
@@ -30,7 +32,8 @@ class Keyed(Body):
     key: str
 
 
-class Edit(Keyed):
+class Edit(Body):
+    key: str | None = None  # without one, the changes are all of a new rule
     changes: Changes = Changes()
     samples: Count = FIRST_PAGE
 
@@ -51,17 +54,22 @@ def definition(bench: Bench, body: Keyed) -> Json:
 
 @router.post("/inspect")
 def inspect(bench: Bench, body: Edit) -> Json:
-    rule = bench.book.changed(bench.book.find(body.key), body.changes.given())
-    return bench.inspector.inspect(rule, bench.book.rules(), body.samples)
+    changes = body.changes.given()
+    book = bench.book
+    rule = book.changed(book.find(body.key), changes) if body.key else rule_from_entry(changes)
+    return bench.inspector.inspect(rule, book.rules(), body.samples)
 
 
 @router.post("/edit")
 def edit(bench: Bench, body: Edit) -> Json:
     changes = body.changes.given()
-    if changes.keys() - {"enabled"}:
+    if changes.keys() != {"enabled"}:
         inspect(bench, body)  # a rule that cannot run is not saved
     with bench.locked():
-        bench.book.update(bench.book.find(body.key), changes)
+        if body.key:
+            bench.book.update(bench.book.find(body.key), changes)
+        else:
+            bench.book.add(rule_from_entry(changes))
         return {"undo": bench.book.history.last()}
 
 

@@ -34,6 +34,7 @@ function showState() {
   for (const { badge, counter } of steps) fill(counter, badge?.() || "");
   if (state.corpus)
     fill(part(".corpus"), `${state.corpus} · ${count(state.documents, "document")}`);
+  part(".top .waiting").classList.toggle("shown", Boolean(state.preparing));
   fill(
     part(".problems"),
     state.problems.map((problem) => note("error", problem)),

@@ -24,7 +24,7 @@ export const refreshState = () =>
     }
     changes.dispatchEvent(new Event("state"));
     if (state.problems.length) timer = setTimeout(refreshState, 4 * POLL_MS);
-    else if (state.training.state === "running" || state.preparing) {
+    else if (state.training.state === "running" || state.preparing || state.warming) {
       timer = setTimeout(refreshState, POLL_MS);
     }
   });

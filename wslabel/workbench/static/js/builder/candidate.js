@@ -1,9 +1,11 @@
 // One candidate rule, with its pattern open to editing.
 
-import { api } from "../api.js";
-import { button, h } from "../dom.js";
+import { api, newestOnly } from "../api.js";
+import { button, fill, h } from "../dom.js";
+import { number } from "../format.js";
 import { extractions } from "../parts/extractions.js";
 import { patternEditor } from "../parts/pattern-editor.js";
+import { state } from "../state.js";
 
 export function candidateCard({ id, pattern }, label, { write, accept, onMark }) {
   const editor = patternEditor(pattern, "Pattern", (text) => {
@@ -12,14 +14,33 @@ export function candidateCard({ id, pattern }, label, { write, accept, onMark })
   });
   const acceptButton = button(".primary", "Accept", () => accept(editor.input.value));
   const remove = button(".quiet", "Remove", () => write(id, null));
+  const novelty = h("span.new", { title: "Matches that your rules do not find yet" });
+  const counting = newestOnly();
+  let counted;
+
+  /** Asked for apart, since it has to wait for all the rules to run. */
+  function countNew() {
+    const body = { label, pattern: editor.input.value };
+    const question = `${state.rules} ${body.pattern}`;
+    if (counted === (counted = question)) return;
+    fill(novelty);
+    if (!state.rules) return;
+    counting(async (isNewest) => {
+      const fresh = await api("draft/count-new", body).catch(() => null);
+      if (isNewest() && fresh !== null) fill(novelty, `${number(fresh)} new`);
+    });
+  }
+
   const found = extractions({
     inspect: (samples) => api("draft/inspect", { label, pattern: editor.input.value, samples }),
     onError: (error) => {
       editor.showError(error);
       acceptButton.disabled = Boolean(error);
+      if (!error) countNew();
     },
     onMark,
     teach: true,
+    aside: novelty,
   });
   found.refresh();
 

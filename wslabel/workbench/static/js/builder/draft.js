@@ -4,7 +4,7 @@ import { api, newestOnly, queue } from "../api.js";
 import { button, fill, h, note, notes, tabs } from "../dom.js";
 import { sentence } from "../format.js";
 import { chip } from "../parts/labels.js";
-import { announceChange } from "../parts/toast.js";
+import { announceChange, toast } from "../parts/toast.js";
 import { onState, refreshState, state } from "../state.js";
 import { candidateCard } from "./candidate.js";
 import { exampleList } from "./examples.js";
@@ -13,7 +13,7 @@ import { welcome } from "./welcome.js";
 const NO_DRAFT = { examples: [], cards: [], labels: [] };
 
 export function draftPanel(signal, onExamples) {
-  const [heading, examples, toolbar] = [h(".heading"), h("div"), h(".heading")];
+  const [heading, examples, toolbar] = [h(".heading"), h("div"), h(".heading.toolbar")];
   const [messages, row] = [h(".messages"), h(".candidates")];
   const workspace = h(".workspace", heading, examples, toolbar, messages, row);
   const element = h("section.draft");
@@ -45,7 +45,7 @@ export function draftPanel(signal, onExamples) {
     );
     fill(examples, exampleList(view.examples, change));
     const suggestion = view.stale
-      ? button(".primary.small.last", "Update the rules", () => suggest())
+      ? button(".primary.small.last", "Update the candidates", () => suggest())
       : button(".small.last", "Other rules", () => suggest(true));
     const canSuggest = view.examples.some((example) => !example.negative);
     fill(toolbar, h("h2", "Candidate rules"), h("span.waiting"), canSuggest && suggestion);
@@ -75,7 +75,7 @@ export function draftPanel(signal, onExamples) {
 
   function showWaiting() {
     const text = state.preparing
-      ? "Reading the grammar of your texts first…"
+      ? "Reading the grammar of your texts first. This is done only once…"
       : "Looking for rules…";
     toolbar.querySelector(".waiting")?.replaceChildren(text);
   }
@@ -109,7 +109,19 @@ export function draftPanel(signal, onExamples) {
   }
 
   async function discard() {
-    await inOrder(() => api("draft/discard", { label: view.label }));
+    const { label } = view;
+    const revival = {
+      label,
+      examples: view.examples.map((example) => example.id),
+      patterns: view.cards.filter((card) => card.edited).map((card) => card.pattern),
+    };
+    const onUndo = async () => {
+      await api("draft/revive", revival);
+      sessionStorage.label = label;
+      dispatchEvent(new Event("undone"));
+    };
+    await inOrder(() => api("draft/discard", { label }));
+    toast(`Cleared the examples of ${label}`, { onUndo });
     await reopen();
   }
 
@@ -126,7 +138,7 @@ export function draftPanel(signal, onExamples) {
     if (!label) return show(NO_DRAFT);
     cards.forEach((card) => card.refresh());
     await send("draft", { label });
-    if (view.stale && !view.cards.length) suggest();
+    if (view.stale && view.cards.every((card) => card.edited)) suggest();
   }
 
   async function add(label, place, negative = false) {

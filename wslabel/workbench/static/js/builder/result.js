@@ -1,6 +1,6 @@
 // One search result, in which a drag makes an example.
 
-import { button, h } from "../dom.js";
+import { button, fill, h } from "../dom.js";
 import { askForLabel, CONTEXT } from "../parts/label-menu.js";
 import { overlaps, Passage } from "../parts/passage.js";
 
@@ -24,14 +24,23 @@ export function result(found, draft) {
   const refuse = button(".link", "Nothing to find here", () =>
     draft.add(draft.label(), { id: found.id, ...whole }, true),
   );
-  const element = h("li", passage.element, h(".about", h("span.id", found.id), refuse));
+  const sources = h("span.sources");
+  const element = h("li", passage.element, h(".about", h("span.id", found.id, sources), refuse));
+  let ruled = [];
+
+  function showRuled(highlights) {
+    ruled = highlights;
+    const names = [...new Set(ruled.map((own) => own.source))].join(", ");
+    fill(sources, names && ` · found by ${names}`);
+    showExamples();
+  }
 
   function showExamples() {
     const own = examplesAt(whole);
     const marked = own.flatMap((example) =>
       example.highlights.map((highlight) => shifted(highlight, example.origin.start)),
     );
-    passage.paint([...found.highlights, ...marked]);
+    passage.paint([...ruled, ...found.highlights, ...marked]);
     element.classList.toggle(
       "negative",
       own.some((example) => example.negative),
@@ -40,7 +49,7 @@ export function result(found, draft) {
   }
 
   showExamples();
-  return { element, showExamples };
+  return { element, showExamples, showRuled, place: { id: found.id, ...whole } };
 }
 
 const shifted = (range, by) => ({ ...range, start: range.start + by, end: range.end + by });

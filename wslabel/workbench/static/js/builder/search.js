@@ -1,18 +1,20 @@
 // The search box and its pages of results.
 
 import { api, newestOnly } from "../api.js";
-import { button, emptyState, fill, h, notes } from "../dom.js";
+import { button, emptyState, fill, h, note, notes } from "../dom.js";
 import { count, number } from "../format.js";
 import { askForLabel } from "../parts/label-menu.js";
 import { patternError } from "../parts/pattern-editor.js";
+import { onState, refreshState, state } from "../state.js";
 import { result } from "./result.js";
 
 const PAUSE_MS = 200;
+const RETRY_MS = 500;
 
 export function searchPanel(signal, draft) {
   let asked = JSON.parse(sessionStorage.search ?? '{"query": "", "kind": null, "page": 0}');
   let results = null;
-  const run = newestOnly();
+  const [run, underlining] = [newestOnly(), newestOnly()];
   const input = h("input", {
     type: "search",
     value: asked.query,
@@ -30,12 +32,33 @@ export function searchPanel(signal, draft) {
     return run(async (isNewest) => {
       const found = await api("search", asked).catch((error) => ({ error }));
       if (!isNewest()) return;
+      if (found.waiting) return wait(asked);
       element.ariaBusy = null;
       list.classList.toggle("outdated", Boolean(found.error));
       if (found.error) fill(status, patternError(found.error, asked.query), otherKind("pattern"));
       else show(found);
     });
   }
+
+  /** The pattern tests a layer that is still being computed. */
+  function wait(question) {
+    fill(
+      status,
+      note("info", "Reading the grammar of your texts. Words can be searched meanwhile."),
+    );
+    refreshState();
+    setTimeout(() => question === asked && !signal.aborted && search(asked), RETRY_MS);
+  }
+
+  /** Underline what the rules find already. A rule file's faults are told elsewhere. */
+  const showRuled = () =>
+    underlining(async () => {
+      const shown = results ?? [];
+      const body = { places: shown.map((own) => own.place) };
+      const hasVotes = shown.length && (state.rules || state.votes);
+      const ruled = hasVotes ? await api("search/ruled", body).catch(() => []) : [];
+      shown.forEach((own, index) => own.showRuled(ruled[index] ?? []));
+    });
 
   function show(found) {
     results = found.results.map((passage) => result(passage, draft));
@@ -47,6 +70,7 @@ export function searchPanel(signal, draft) {
       fill(list, emptyState("Nothing found", "Try fewer words, or another spelling."));
     list.scrollTop = 0;
     showTotal(found);
+    showRuled();
     if (found.at_least) setTimeout(countAll, PAUSE_MS, asked);
   }
 
@@ -100,10 +124,12 @@ export function searchPanel(signal, draft) {
     input.select();
   };
   addEventListener("keydown", focusOnSlash, { signal });
+  let { rules } = state;
+  onState(() => rules !== (rules = state.rules) && showRuled(), signal);
 
   return {
     element,
-    refresh: () => results ?? search(asked), // the corpus never changes
+    refresh: () => (results ? showRuled() : search(asked)), // the corpus never changes
     showExamples: () => results?.forEach((own) => own.showExamples()),
   };
 }

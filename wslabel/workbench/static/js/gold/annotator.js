@@ -7,6 +7,7 @@ export class Annotator {
   constructor(shown, cursor = [0, 0], currentLabel, onChange) {
     Object.assign(this, { cursor, currentLabel, onChange });
     this.spans = shown.highlights.map(({ start, end, label }) => ({ start, end, label }));
+    this.saved = this.spans;
     this.passage = new Passage(shown).selectable((range, from, to) => {
       this.cursor = [from, to];
       const isClickOnSpan = from === to && this.spans.some((span) => overlaps(span, range));

@@ -13,6 +13,7 @@ const LEGEND = [
   [["Shift", "→"], "select"],
   [["1"], "label"],
   [["⌫"], "remove"],
+  [[], "or drag with the mouse"],
 ];
 
 export function goldPage(signal) {
@@ -24,8 +25,12 @@ export function goldPage(signal) {
   let isTurning = false;
 
   function save(progress) {
-    const body = { id: view.passage.id, spans: annotator.spans, state: progress };
-    return inOrder(() => api("gold/save", body));
+    const own = annotator;
+    const body = { id: view.passage.id, spans: own.spans, state: progress };
+    return inOrder(async () => {
+      await api("gold/save", { ...body, known: own.saved });
+      own.saved = body.spans;
+    });
   }
 
   /** Keys pressed meanwhile are dropped, or they would confirm a passage that nobody has read. */
@@ -79,7 +84,7 @@ export function goldPage(signal) {
       element,
       pageHeading(
         "Gold",
-        "Mark everything there is to find in these random passages. Scores rest on them.",
+        "Mark everything there is to find in these random passages. Aim for 100 spans or more.",
         tally,
       ),
       annotator
@@ -115,7 +120,7 @@ export function goldPage(signal) {
     if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey || !view)
       return;
     if (event.key === "Enter" && event.target.matches("button:focus-visible")) return;
-    const turning = { Enter: confirm, s: skip, b: back }[event.key];
+    const turning = { Enter: confirm, s: skip, b: back, S: skip, B: back }[event.key];
     const chosen = labelForKey(event.key);
     if (turning) event.repeat || turning();
     else if (!annotator || isTurning) return;

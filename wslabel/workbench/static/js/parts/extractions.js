@@ -11,9 +11,9 @@ const inOrder = queue();
 
 /**
  * `inspect(samples)` asks the server, `onError` gets its refusal or null, and `onMark` follows
- * each mark. With `teach`, a wrong mark becomes a negative example.
+ * each mark. With `teach`, a wrong mark becomes a negative example. `aside` follows the count.
  */
-export function extractions({ inspect, onError, onMark, teach = false, canMark = true }) {
+export function extractions({ inspect, onError, onMark, teach = false, aside }) {
   const [summary, details] = [h(".summary", h(".skeleton")), h(".details")];
   const run = newestOnly();
   let samples = SAMPLES;
@@ -35,6 +35,7 @@ export function extractions({ inspect, onError, onMark, teach = false, canMark =
     });
 
   function show(found) {
+    const canMark = !found.veto;
     const focused = [...details.querySelectorAll("button")].indexOf(document.activeElement);
     const [figure, noun] = count(found.count, "match", "matches").split(" ");
     fill(summary, h("p.reading", found.reading), notes(found.notices));
@@ -42,7 +43,7 @@ export function extractions({ inspect, onError, onMark, teach = false, canMark =
       details,
       h(
         ".figures",
-        h("p.count", h("b", figure), ` ${noun}`),
+        h("p.count", h("b", figure), ` ${noun}`, aside),
         canMark && found.count > 0 && precision(found.precision),
       ),
       found.count > 0 && [
@@ -59,7 +60,7 @@ export function extractions({ inspect, onError, onMark, teach = false, canMark =
     details.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
   }
 
-  function sampleRow(sample, { label, signature }) {
+  function sampleRow(sample, { label, signature, veto }) {
     const verdict = (right, name, sign) => {
       const mark = async () => {
         const body = { place: sample.place, label, signature, teach };
@@ -73,7 +74,7 @@ export function extractions({ inspect, onError, onMark, teach = false, canMark =
       };
       return button(`.verdict.${name.toLowerCase()}`, sign, mark, properties);
     };
-    const verdicts = canMark && [verdict(true, "Right", "✓"), verdict(false, "Wrong", "✕")];
+    const verdicts = !veto && [verdict(true, "Right", "✓"), verdict(false, "Wrong", "✕")];
     return h(
       sample.right === false ? "li.rejected" : "li",
       new Passage(sample).element,

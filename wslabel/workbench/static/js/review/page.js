@@ -10,7 +10,7 @@ import { refreshState } from "../state.js";
 const PAGE = 20;
 
 export function reviewPage() {
-  const element = h(".page");
+  const element = h(".page", h(".skeleton"));
   const run = newestOnly();
   let shown = PAGE;
 
@@ -72,7 +72,11 @@ export function reviewPage() {
 
     return h(
       "li",
-      h("span.confidence", { title: "The model's confidence" }, percent(finding.confidence)),
+      h(
+        ".confidence",
+        h("b", count(finding.times, "time")),
+        h("span", `${percent(finding.confidence)} sure`),
+      ),
       passage.element,
       h(
         ".actions",

@@ -8,22 +8,28 @@ import { patternEditor } from "../parts/pattern-editor.js";
 const TITLES = {
   pattern: "Pattern",
   regex: "Regular expression",
-  terms: "Terms, one on each line",
+  terms: "Words or phrases, one on each line",
 };
 const asText = (value) => (Array.isArray(value) ? value.join("\n") : value.trim());
 
-export function ruleEditor({ key, editable, veto }, { save, close, onMark }) {
+/** `blank` stands in for the saved fields of a rule that has no `key` yet. */
+export function ruleEditor({ key, editable, blank }, { save, close, onMark }) {
   const form = h(".fields");
   const unsaved = `unsaved ${key}`; // outlives a reload
   let changes = JSON.parse(sessionStorage[unsaved] ?? "{}");
   let showError = (error) => error && fill(form, note("error", error.message));
 
+  const isEmpty = () => blank && !changes.terms?.length;
   const found = extractions({
-    inspect: (samples) => api("rules/inspect", { key, changes, samples }),
+    inspect: (samples) => api("rules/inspect", { key, changes: { ...blank, ...changes }, samples }),
     onError: (error) => showError(error),
     onMark: () => Promise.all([found.refresh(), onMark()]),
-    canMark: !veto,
   });
+
+  function preview() {
+    found.summary.hidden = found.details.hidden = isEmpty();
+    if (!isEmpty()) found.refresh();
+  }
 
   function showFields(saved) {
     const way = Object.keys(TITLES).find((own) => own in saved);
@@ -32,6 +38,11 @@ export function ruleEditor({ key, editable, veto }, { save, close, onMark }) {
       name: h("input", { value: shown("name"), oninput: edit }),
       label: h("input", { value: shown("label"), oninput: edit }),
     };
+    const veto = h("input", {
+      type: "checkbox",
+      checked: changes.veto ?? saved.veto,
+      oninput: edit,
+    });
     const editor = way && patternEditor(shown(way), TITLES[way], edit);
     const problem = h("div");
     if (editor) inputs[way] = editor.input;
@@ -45,12 +56,14 @@ export function ruleEditor({ key, editable, veto }, { save, close, onMark }) {
       const parsed = (name, text) =>
         name === "terms" ? text.split("\n").map(asText).filter(Boolean) : text;
       changes = Object.fromEntries(edited.map(([name, { value }]) => [name, parsed(name, value)]));
+      if (veto.checked !== Boolean(saved.veto)) changes.veto = veto.checked;
       sessionStorage[unsaved] = JSON.stringify(changes);
-      found.refresh();
+      preview();
     }
 
     async function finish(isSaved) {
-      if (isSaved && Object.keys(changes).length) await save(changes);
+      const given = { ...blank, ...changes };
+      if (isSaved && Object.keys(given).length) await save(given);
       sessionStorage.removeItem(unsaved);
       close();
     }
@@ -61,6 +74,7 @@ export function ruleEditor({ key, editable, veto }, { save, close, onMark }) {
       editor
         ? h("label", TITLES[way], editor.element)
         : note("info", "Its terms are in a file of their own."),
+      h("label.option", veto, "Rule these out: no other rule may give them this label"),
       problem,
       found.summary,
       h(
@@ -71,7 +85,10 @@ export function ruleEditor({ key, editable, veto }, { save, close, onMark }) {
     );
   }
 
-  if (editable) api("rules/definition", { key }).then(showFields).then(found.refresh);
+  if (blank) {
+    showFields(blank);
+    preview();
+  } else if (editable) api("rules/definition", { key }).then(showFields).then(preview);
   else {
     fill(form, note("info", "This rule is written in Python. Edit it in its file."));
     found.refresh();

@@ -6,6 +6,7 @@ import { number, percent } from "../format.js";
 import { chip } from "../parts/labels.js";
 import { precision } from "../parts/precision.js";
 import { announceChange, undo } from "../parts/toast.js";
+import { state } from "../state.js";
 import { ruleEditor } from "./editor.js";
 
 const COLUMNS = {
@@ -23,7 +24,7 @@ const COLUMNS = {
 export function rulesPage() {
   const element = h(".page.wide", h(".skeleton"));
   const inOrder = queue();
-  let table, editor;
+  let table, editor, newList;
 
   const refresh = () => inOrder(async () => ((table = await api("rules")), show()));
 
@@ -44,7 +45,21 @@ export function rulesPage() {
     show();
   }
 
+  function openNewList() {
+    const taken = new Set(table.rules.map((rule) => rule.name));
+    let name = "word-list";
+    for (let suffix = 2; taken.has(name); suffix++) name = `word-list-${suffix}`;
+    const blank = { name, label: sessionStorage.label ?? state.labels[0] ?? "ENTITY", terms: [] };
+    const save = (changes) => change("edit", { changes }, `Saved ${changes.name}`);
+    const close = () => ((newList = null), sessionStorage.removeItem("newList"), show());
+    newList = ruleEditor({ blank }, { save, close, onMark: refresh });
+    sessionStorage.newList = true;
+    show();
+    newList.element.querySelector("textarea").focus();
+  }
+
   function show() {
+    if (sessionStorage.newList && !newList) return openNewList();
     const left = table.rules.find((rule) => rule.key === sessionStorage.openRule);
     if (left && !editor) return toggleEditor(left);
     const focused = document.activeElement;
@@ -55,13 +70,15 @@ export function rulesPage() {
       pageHeading(
         "Rules",
         ["Saved in ", h("code", table.file), ", which you may edit by hand too."],
-        undoButton,
+        h(".actions", undoButton, !newList && button(".accent", "Add a word list", openNewList)),
       ),
       table.error && note("error", table.error),
       notes(table.notices),
+      newList && h(".card.new-list", newList.element),
       table.rules.length
         ? h("table.rules.card", h("thead", h("tr", head)), h("tbody", table.rules.map(rows)))
         : !table.error &&
+            !newList &&
             emptyState("No rules yet", link("build", "Mark an example"), " to make the first one."),
     );
     if (focused.isConnected) focused.focus({ preventScroll: true });

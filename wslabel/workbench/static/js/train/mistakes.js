@@ -26,10 +26,10 @@ export function mistakeBrowser() {
       if (!sides.length) return fill(element);
       const side = sides.includes(asked.side) ? asked.side : sides[0];
       const { kinds, mistakes, more } = await api("scores/mistakes", { ...asked, side });
-      const present = Object.keys(KINDS).filter((kind) => kinds[kind]);
+      const present = Object.keys(KINDS).filter((kind) => kinds[kind] || kind === asked.kind);
       const options = [
         [null, "All"],
-        ...present.map((kind) => [kind, `${KINDS[kind]} ${number(kinds[kind])}`]),
+        ...present.map((kind) => [kind, `${KINDS[kind]} ${number(kinds[kind] ?? 0)}`]),
       ];
       const key = h(
         "p.passage.last",
@@ -57,7 +57,7 @@ export function mistakeBrowser() {
     });
   }
 
-  return { element, show: (available) => ((sides = available), ask(asked)) };
+  return { element, show: (available, label) => ((sides = available), ask({ ...asked, label })) };
 }
 
 function row(mistake) {

@@ -8,15 +8,23 @@ import { scoreTable } from "./scores.js";
 import { trainerCard } from "./trainer.js";
 
 export function trainPage(signal) {
-  const [trainer, browser, scores] = [trainerCard(), mistakeBrowser(), h("div")];
+  const [trainer, browser, scores] = [trainerCard(), mistakeBrowser(), h("div", h(".skeleton"))];
   const explanation = "A model learns from what your rules find, and then finds what they miss.";
   let stage = state.training.state;
+  let table;
+  let label = null;
 
   async function refresh() {
-    const table = await api("scores");
+    table = await api("scores");
     trainer.show(table);
-    fill(scores, scoreTable(table));
-    await browser.show(Object.keys(table.sides));
+    await showScores(label);
+  }
+
+  function showScores(chosen) {
+    const reports = Object.values(table.sides);
+    label = reports.some((report) => Object.hasOwn(report.labels, chosen)) ? chosen : null;
+    fill(scores, scoreTable(table, label, showScores));
+    return browser.show(Object.keys(table.sides), label);
   }
 
   onState(() => {

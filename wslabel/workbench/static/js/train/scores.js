@@ -6,7 +6,7 @@ import { bar } from "../parts/precision.js";
 
 export const SIDES = { rules: "Rules", model: "Model", union: "Union", current: "Rules now" };
 
-export function scoreTable(table, label = null) {
+export function scoreTable(table, label, choose) {
   const reports = Object.entries(table.sides);
   if (!reports.length) {
     const advice = table.gold.scored
@@ -16,10 +16,9 @@ export function scoreTable(table, label = null) {
   }
   const labels = [...new Set(reports.flatMap(([, report]) => Object.keys(report.labels)))];
   const options = [[null, "All labels"], ...labels.map((own) => [own, own])];
-  const choose = (chosen) => element.replaceWith(scoreTable(table, chosen));
   const kind = (name, title) => h("th.kind", { colSpan: 4, title }, name);
   const measures = ["Precision", "Recall", "F1", "95% interval"];
-  const element = h(
+  return h(
     "section",
     h(
       ".heading",
@@ -50,11 +49,12 @@ export function scoreTable(table, label = null) {
     h(
       "p.hint",
       "Precision is how much of what it finds is right, and recall how much of the gold it finds. ",
+      "F1 balances the two. ",
+      table.sides.union && "The union is rules and model together. ",
       leftOut(table.gold),
     ),
     notes(table.notices),
   );
-  return element;
 }
 
 function row(side, scores) {

@@ -56,7 +56,7 @@ function progress({ stage, share, seconds }) {
   ];
 }
 
-function summary({ finished, stale, extractor }) {
+function summary({ finished, stale, command }) {
   if (finished) {
     const when = new Date(1000 * finished).toLocaleString([], {
       dateStyle: "medium",
@@ -65,7 +65,7 @@ function summary({ finished, stale, extractor }) {
     return [
       h("b", `Trained on ${when}${stale ? ". The rules have changed since." : ""}`),
       h("p", link("review", "Review what only the model found"), ", or run it on new texts:"),
-      h("code", `wslabel predict ${extractor} TEXTS`),
+      h("code", command),
     ];
   }
   if (!state.rules && !state.votes)

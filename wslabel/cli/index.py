@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import wslabel
-from wslabel.cli.options import FromFormat, TextColumn, Texts
+from wslabel.cli.options import FromFormat, SchedulerAddress, TextColumn, Texts
 from wslabel.cli.progress import counting
 from wslabel.errors import logger
 
@@ -31,6 +31,7 @@ def index(
     add: Annotated[bool, Option("--add", help="Add to the corpus, and keep what it has.")] = False,
     from_format: FromFormat = None,
     text_column: TextColumn = None,
+    scheduler: SchedulerAddress = None,
 ) -> None:
     """Tokenize texts once, into a corpus that opens at once."""
     with counting("Indexed") as advance:
@@ -43,5 +44,6 @@ def index(
             format=from_format,
             text_column=text_column,
             progress=advance,
+            scheduler=scheduler,
         )
     logger.info(f"{output}: {len(corpus):,} documents, {corpus.token_count:,} tokens")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from wslabel.corpus.cluster import Scheduler
 from wslabel.corpus.language import only_tokenizes
 from wslabel.corpus.pipeline import DEFAULT_PIPELINE, PIPELINE_LAYERS, add_layers
 from wslabel.corpus.shard import Shard
@@ -12,10 +13,10 @@ from wslabel.corpus.storage import (
     MANIFEST,
     Manifest,
     ShardFile,
+    encode_shard,
     is_saved_corpus,
     read_manifest,
     write_manifest,
-    write_shard,
 )
 from wslabel.document import Document
 from wslabel.errors import WslabelError
@@ -25,7 +26,12 @@ Progress = Callable[[int], object]  # told how many more documents are done
 
 
 def write_corpus(
-    source: Source, folder: Path, reading: Reading, layers: Collection[str], progress: Progress
+    source: Source,
+    folder: Path,
+    reading: Reading,
+    layers: Collection[str],
+    progress: Progress,
+    scheduler: Scheduler = None,
 ) -> Manifest:
     """The folder appears whole or not at all."""
     if unknown := set(layers) - PIPELINE_LAYERS:
@@ -39,11 +45,13 @@ def write_corpus(
         layers = ()  # all that it has
     manifest = Manifest(pipeline, sorted(layers))
     with replace_folder(folder, MANIFEST) as scratch:
-        _write_shards(source, scratch, reading, manifest, progress)
+        _write_shards(source, scratch, reading, manifest, progress, scheduler)
     return manifest
 
 
-def add_to_corpus(source: Source, folder: Path, reading: Reading, progress: Progress) -> Manifest:
+def add_to_corpus(
+    source: Source, folder: Path, reading: Reading, progress: Progress, scheduler: Scheduler = None
+) -> Manifest:
     """New documents get shards of their own. They count once the manifest names them."""
     from filelock import FileLock
 
@@ -59,7 +67,7 @@ def add_to_corpus(source: Source, folder: Path, reading: Reading, progress: Prog
         count = sum(file.documents for file in manifest.shards)
         documents = _new_only(reading.documents(source, first_position=count), folder)
         try:
-            _write_shards(documents, folder, Reading(), manifest, progress)
+            _write_shards(documents, folder, Reading(), manifest, progress, scheduler)
         finally:
             kept = {file.name for file in read_manifest(folder).shards}
             for path in folder.glob(f"{'[0-9a-f]' * 32}.arrow"):
@@ -69,14 +77,21 @@ def add_to_corpus(source: Source, folder: Path, reading: Reading, progress: Prog
 
 
 def _write_shards(
-    source: Source, folder: Path, reading: Reading, manifest: Manifest, progress: Progress
+    source: Source,
+    folder: Path,
+    reading: Reading,
+    manifest: Manifest,
+    progress: Progress,
+    scheduler: Scheduler,
 ) -> None:
     layers = manifest.layers
 
-    def save(shard: Shard) -> ShardFile:
-        return write_shard(folder, add_layers(shard, layers))
+    def encode(shard: Shard) -> tuple[ShardFile, bytes]:
+        return encode_shard(add_layers(shard, layers))
 
-    for file in map_shards(save, source, replace(reading, pipeline=manifest.pipeline)):
+    reading = replace(reading, pipeline=manifest.pipeline)
+    for file, content in map_shards(encode, source, reading, scheduler):
+        (folder / file.name).write_bytes(content)
         manifest.shards.append(file)
         progress(file.documents)
     write_manifest(folder, manifest)

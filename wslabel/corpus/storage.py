@@ -1,7 +1,8 @@
 """A saved corpus: a manifest, and one memory-mapped Arrow file per shard."""
 
+import hashlib
+import io
 import json
-import uuid
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -60,7 +61,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise _damaged(folder / MANIFEST) from None
 
 
-def write_shard(folder: Path, shard: Shard) -> ShardFile:
+def encode_shard(shard: Shard) -> tuple[ShardFile, bytes]:
+    """The file is named after its content, so the same texts always give the same corpus."""
     import pyarrow as pa
 
     arrays: list[Any] = []
@@ -77,10 +79,11 @@ def write_shard(folder: Path, shard: Shard) -> ShardFile:
 
     layout = json.dumps(describe(shard))
     batch = pa.record_batch(arrays, [*map(str, range(len(arrays)))], metadata={"layout": layout})
-    path = folder / f"{uuid.uuid4().hex}.arrow"
-    with path.open("wb") as file, pa.ipc.new_file(file, batch.schema) as writer:
+    with pa.ipc.new_file(file := io.BytesIO(), batch.schema) as writer:
         writer.write_batch(batch)
-    return ShardFile(path.name, path.stat().st_size, len(shard), shard.token_count)
+    content = file.getvalue()
+    name = f"{hashlib.sha256(content).hexdigest()[:32]}.arrow"
+    return ShardFile(name, len(content), len(shard), shard.token_count), content
 
 
 def read_shard(folder: Path, file: ShardFile, pipeline: str) -> Shard:

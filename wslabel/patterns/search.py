@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from wslabel.corpus import Reading, ShardedCorpus, Source, as_corpus
+from wslabel.corpus.cluster import Scheduler
 from wslabel.corpus.index import Progress, add_to_corpus, write_corpus
 from wslabel.corpus.pipeline import PIPELINE_LAYERS, MissingPipeline
 from wslabel.errors import WslabelError, logger
@@ -72,10 +73,12 @@ def index(
     format: str | None = None,
     text_column: str | None = None,
     progress: Progress = lambda _: None,
+    scheduler: Scheduler = None,
 ) -> Corpus:
     """Write texts to a corpus on disk, in flat memory, or `add` them to it, and open it.
 
-    Naming a `pipeline` computes all its layers now, and `layers` only those.
+    Naming a `pipeline` computes all its layers now, and `layers` only those. `scheduler` is a
+    Dask cluster's address or client.
     """
     reading = Reading(pipeline, format, text_column)
     if isinstance(source, str | os.PathLike):
@@ -83,8 +86,9 @@ def index(
     if add and layers is not None:
         raise WslabelError("added documents get the corpus's own layers. Leave the layers out.")
     if add:
-        add_to_corpus(source, Path(folder), reading, progress)
+        add_to_corpus(source, Path(folder), reading, progress, scheduler)
     else:
         every = PIPELINE_LAYERS if pipeline else ()
-        write_corpus(source, Path(folder), reading, every if layers is None else layers, progress)
+        layers = every if layers is None else layers
+        write_corpus(source, Path(folder), reading, layers, progress, scheduler)
     return read(folder)

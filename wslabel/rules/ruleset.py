@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from wslabel.corpus import Shard, ShardedCorpus, Source, as_corpus
+from wslabel.corpus import Shard, ShardedCorpus, Source, as_corpus, map_shards
+from wslabel.corpus.cluster import Scheduler
 from wslabel.corpus.pipeline import MissingPipeline
 from wslabel.patterns import Capture
 from wslabel.patterns.diagnosis import inventory
@@ -72,9 +73,10 @@ class Rules(Sequence[Rule]):
     def has_python(self) -> bool:
         return any(isinstance(rule, FunctionRule) for rule in self._runner.rules)
 
-    def apply(self, corpus: Source) -> Votes:
+    def apply(self, corpus: Source, *, scheduler: Scheduler = None) -> Votes:
         """Every rule's votes, and the `votes` that the documents brought."""
-        parts = [self.vote(shard) for shard in self._prepared(corpus).shards]
+        source = self._prepared(corpus) if scheduler is None else corpus
+        parts = [*map_shards(self.vote, source, scheduler=scheduler)]
         checkup = Checkup()
         for votes in parts:
             checkup.add(self.observe(votes))

@@ -41,7 +41,7 @@ def load(name: str, split: str, *, votes: bool = False) -> list[Document]:
         articles = _names_under("wikiwars/")[_WIKIWARS_ARTICLES[split]]
         return [_wikiwars_article(fetch(article)) for article in articles]
     if name == "bc5cdr" and split in _BC5CDR_FILES and not votes:
-        return _pubtator(fetch(f"bc5cdr/CDR_{_BC5CDR_FILES[split]}Set.PubTator.txt"))
+        return list(read_documents(fetch(f"bc5cdr/CDR_{_BC5CDR_FILES[split]}Set.PubTator.txt")))
     if name == "semeval2010-task8" and split in _SEMEVAL_FILES and not votes:
         return _semeval(fetch(f"{name}/{_SEMEVAL_FILES[split]}"))
     if name in WEAK_SETS and split in _WEAK_FILES:
@@ -107,17 +107,6 @@ def _wikiwars_article(path: Path) -> Document:
         spans.append(Span(start, len(text), outermost.tag))
         text += outermost.tail or ""
     return Document(path.name.removesuffix(".key.xml"), text, spans)
-
-
-def _pubtator(path: Path) -> list[Document]:
-    documents = []
-    for record in path.read_text("utf-8").strip().split("\n\n"):
-        title, abstract, *rows = record.split("\n")
-        id_, _, heading = title.split("|", 2)
-        mentions = [row.split("\t") for row in rows if row.split("\t")[1] != "CID"]
-        spans = [Span(int(start), int(end), label) for _, start, end, _, label, *_ in mentions]
-        documents.append(Document(id_, f"{heading} {abstract.split('|', 2)[2]}", spans))
-    return documents
 
 
 def _semeval(path: Path) -> list[Document]:

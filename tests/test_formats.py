@@ -139,7 +139,18 @@ def test_a_bad_record_is_named_and_not_quoted(read, fields, message):
         ("a.conllu", "1\tsecret\n", "line 1: 2 columns"),
         ("a.conllu", "1 secret _ _ _ _ 2 dep _ _\n", "head of word 1"),
         ("wiki_00", '<doc id="1">\nsecret\n', "line 1: this <doc> is never closed"),
-        ("a.docx", "PK\3\4\0\0secret", "is not text"),
+        ("a.docx", "PK\3\4\0\0secret", "damaged.*no Word file"),
+        ("a.xlsx", "secret", "damaged.*no Excel file"),
+        ("a.parquet", "secret", "damaged.*no Parquet file"),
+        ("a.spacy", "secret", "damaged.*no spaCy DocBin file"),
+        ("a.pdf", "%PDF-1.4 secret", "damaged.*no PDF file"),
+        ("a.rtf", "{secret}", "Save it as .docx"),
+        ("a.bin", "PK\3\4\0\0secret", "is not text"),
+        ("a.ann", "T1\tX 0 6\tsecret", "has no text"),
+        ("a.pubtator", "1|t|a\n1|a|b\n1\t0\tsecret\n", "line 3: not a line of PubTator"),
+        ("a.pubtator", "1|t|a secret\n1\t1\t7\tsecret\tX\n", "line 1: .* not on the text"),
+        ("a.json", '[{"data": {"text": "secret"}, "annotations": [1]}]', "item 1: .*Label Studio"),
+        ("a.jsonl", '{"text": "secret", "label": [[0, 9, "X"]]}', "line 1: .*outside the text"),
     ],
 )
 def test_a_bad_file_is_named_and_not_quoted(read, name, text, message):
@@ -200,10 +211,11 @@ def test_tags_do_not_move_on_export(tmp_path):
     assert [*map(marked, read_documents(tmp_path / "a.conll"))] == [[("oak", "TREE")]]
 
 
-def test_conll_counts_the_spans_that_it_changes(caplog):
+def test_conll_counts_the_spans_that_it_changes(tmp_path, caplog):
     spans = [[0, 8, "ORG"], [0, 5, "TREE"]]
     documents = read_documents([{"text": "Birch Co.", "tokens": ["Birch", "Co."], "spans": spans}])
-    assert b"Birch\tI-ORG\nCo.\tI-ORG\n" in writer_for("a.conll").encode(documents)
+    write_documents(documents, tmp_path / "a.conll")
+    assert "Birch\tI-ORG\nCo.\tI-ORG\n" in (tmp_path / "a.conll").read_text()
     assert "tokens they touch: 1" in caplog.text
     assert "a longer one: 1" in caplog.text
 
@@ -225,15 +237,44 @@ def test_batches_encoded_apart_make_one_file(tmp_path, name):
         sentences = [words[:2], words[2:]]
         id = f"a &b=\t{number}#é"
         documents.append(tokenized_document(id, sentences, spans=spans if number % 9 else None))
-    writer = pickle.loads(pickle.dumps(writer_for(name)))
-    (tmp_path / name).write_bytes(writer.encode(documents[:50]) + writer.encode(documents[50:]))
+    writer = pickle.loads(pickle.dumps(writer_for(tmp_path / name)))
+    with writer.open() as add:
+        add(writer.encode(documents[:50]))
+        add(writer.encode(documents[50:]))
     again = read_documents(tmp_path / name)
     assert [(d.id, d.text, d.spans) for d in again] == [(d.id, d.text, d.spans) for d in documents]
 
 
-def test_a_format_that_cannot_be_written_is_refused():
-    with pytest.raises(WslabelError, match=r"\.xlsx.*\.jsonl"):
-        writer_for("out.xlsx")
+@pytest.mark.parametrize(
+    ("name", "tags"),
+    [
+        ("a.io", "I I I O"),
+        ("a.conll", "I I B O"),
+        ("a.iob1", "I I B O"),
+        ("a.iob2", "B I B O"),
+        ("a.bilou", "B L U O"),
+        ("a.iobes", "B E S O"),
+    ],
+)
+def test_conll_schemes(tmp_path, name, tags, caplog):
+    spans = [(0, 2, "TREE"), (2, 3, "TREE")]
+    write_documents([tokenized_document("a", [[*"wxyz"]], spans=spans)], tmp_path / name)
+    assert " ".join(line[2] for line in (tmp_path / name).read_text().split("\n")[2:6]) == tags
+    assert ("fused" in caplog.text) == (name == "a.io")
+
+
+@pytest.mark.parametrize(
+    ("name", "format", "message"),
+    [
+        ("out.docx", None, r"\.docx.*\.jsonl"),
+        (None, "brat", "-o FOLDER"),
+        ("out.ann", None, "-o FOLDER"),
+        ("out.xlsx.gz", None, "cannot be gzipped"),
+    ],
+)
+def test_an_output_that_cannot_be_written_is_refused(name, format, message):
+    with pytest.raises(WslabelError, match=message):
+        writer_for(name, format)
 
 
 def test_conllu(read):
@@ -274,6 +315,8 @@ def test_wikiextractor(read):
         ("wikigold", (145, 1696, 3558)),
         ("ud-ewt", (318, 2001, 0)),
         ("prodigy-fashion/fashion_brands_eval.jsonl", (500, 0, 238)),
+        ("bc5cdr/CDR_DevelopmentSet.PubTator.txt", (500, 0, 9591)),
+        ("substanreview/annotation_IAA/annotator_1.jsonl", (50, 0, 320)),
         ("wikipedia-en", (3052, 0, 0)),
     ],
 )

@@ -76,10 +76,10 @@ def fill(folder, files):
 
 
 def test_stray_files_in_a_folder(tmp_path, caplog):
-    strays = [".DS_Store", ".git/a.txt", "Thumbs.db", "README.txt", "index.csv", "scan.pdf"]
+    strays = [".DS_Store", ".git/a.txt", "Thumbs.db", "README.txt", "index.csv", "scan.jpg"]
     fill(tmp_path, dict.fromkeys([*strays, "b.TXT", "2020/a.txt"], "an oak"))
     assert [document.id for document in read_documents(tmp_path)] == ["b.TXT", "2020/a.txt"]
-    assert "skipped 3 of 5 files (README.txt, index.csv, scan.pdf)" in caplog.text
+    assert "skipped 3 of 5 files (README.txt, index.csv, scan.jpg)" in caplog.text
 
 
 def test_a_folder_of_data_files(tmp_path):

@@ -1,15 +1,31 @@
-"""Write documents to a file, tokenizing them first where the format needs it."""
+"""Write documents in any format, tokenizing them first where the format needs it."""
 
-from wslabel.corpus.sharded import Reading, Source, as_corpus
-from wslabel.formats import write_documents, writer_for
+from collections.abc import Iterator
+
+from wslabel.corpus.shard import Shard
+from wslabel.corpus.sharded import Reading, Source, map_shards
+from wslabel.formats import Batch, Writer, writer_for
 from wslabel.output import PathLike
 
 
-def write(documents: Source, path: PathLike, *, format: str | None = None) -> None:
-    """As JSON Lines or CoNLL, by the path's suffix. The file appears whole or not at all."""
-    if writer_for(path, format).needs_tokens:
-        shards = as_corpus(documents).shards
-        documents = (shard.tokenized(number) for shard in shards for number in range(len(shard)))
-        write_documents(documents, path, format)
-    else:
-        write_documents(Reading().documents(documents), path, format)
+def write(
+    documents: Source,
+    path: PathLike | None,
+    *,
+    format: str | None = None,
+    pipeline: str | None = None,
+) -> None:
+    """In `format`, or else in that of the path's suffix. The output appears whole or not at all."""
+    writer = writer_for(path, format)
+    with writer.open() as add:
+        for batch in encoded(documents, writer, Reading(pipeline)):
+            add(batch)
+
+
+def encoded(source: Source, writer: Writer, reading: Reading) -> Iterator[Batch]:
+    def encode(shard: Shard) -> Batch:
+        return writer.encode(map(shard.tokenized, range(len(shard))))
+
+    if writer.needs_tokens:
+        return map_shards(encode, source, reading)
+    return writer.batches(reading.documents(source))

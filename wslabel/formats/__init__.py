@@ -6,10 +6,11 @@ from wslabel.formats.records import from_record, to_record
 from wslabel.formats.registry import FORMATS
 from wslabel.formats.terms import read_terms
 from wslabel.formats.tokenized import tokenized_document
-from wslabel.formats.writing import Writer, write_documents, writer_for
+from wslabel.formats.writing import Batch, Writer, write_documents, writer_for
 
 __all__ = [
     "FORMATS",
+    "Batch",
     "Writer",
     "from_record",
     "read_documents",

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl, urlencode
 
-from wslabel.document import Document, Tokens
-from wslabel.errors import WslabelError, logger
+from wslabel.document import Document
+from wslabel.errors import WslabelError
 from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.pieces import tokens_of, word_pieces
+from wslabel.formats.tagging import Scheme, sentence_breaks, spans_kind, tags, token_spans
 from wslabel.formats.tokenized import tokenized_document
-from wslabel.spans import TAG, TokenSpan, spans_to_tags, tags_to_spans, touched_tokens, union_spans
+from wslabel.spans import TAG, TokenSpan, tags_to_spans
 
 # Other programs skip this line, so it carries what tags cannot: `-DOCSTART- id=a&spans=result O`.
 _MARKER = "-DOCSTART-"
@@ -44,12 +46,8 @@ def read(file: InputFile) -> Iterator[Placed]:
         yield file.at(block.line), _document(block, file.default_id(position))
 
 
-def encode(documents: Iterable[Document]) -> bytes:
-    changes: Counter[str] = Counter()
-    encoded = "".join(_lines(document, changes) for document in documents).encode()
-    for change, count in changes.items():
-        logger.warning("CoNLL tags mark whole tokens, once each. Spans %s: %d.", change, count)
-    return encoded
+def encode(documents: Iterable[Document], changes: Counter[str], scheme: Scheme) -> bytes:
+    return "".join(_lines(document, scheme, changes) for document in documents).encode()
 
 
 def _columns(line: str) -> list[str]:
@@ -126,57 +124,26 @@ def _document(block: _Block, default_id: str) -> Document:
     return document
 
 
-def _lines(document: Document, changes: Counter[str]) -> str:
-    tokens = document.tokens
-    if tokens is None:
+def _lines(document: Document, scheme: Scheme, changes: Counter[str]) -> str:
+    tokens = tokens_of(document)
+    starts, ends = tokens.starts, tokens.ends
+    words = [document.text[start:end] for start, end in zip(starts, ends)]
+    if "".join(words) != "".join(document.text.split()):  # tokens hold spaces, or leave text out
+        starts, ends = ([piece[side] for piece in word_pieces(document)] for side in (0, 1))
+        words = [document.text[start:end] for start, end in zip(starts, ends)]
+    if _MARKER in document.text and any(
+        word.lstrip("\ufeff").startswith(_MARKER) for word in words
+    ):
         raise WslabelError(
-            f"Document {document.id!r} has no tokens, and CoNLL needs them. "
-            "Pass the documents through wslabel.read first, or write JSON Lines."
+            f"Document {document.id!r} has CoNLL's own marker {_MARKER} as a token. "
+            "Write JSON Lines."
         )
     facts = {"id": document.id}
-    if document.spans is None:
-        facts["spans"] = "none"
-    elif any(span.sources for span in document.spans):
-        facts["spans"] = "result"
-    spans = _token_spans(document, tokens, changes)
-    breaks = {
-        touched_tokens(tokens.starts, tokens.ends, start, end)[0]
-        for start, end in document.sentences or ()
-    }
-    # A break inside a span would cut it in two.
-    breaks.difference_update(*(range(start + 1, end) for start, end, _ in spans))
+    if kind := spans_kind(document):
+        facts["spans"] = kind
+    spans = token_spans(document, starts, ends, changes)
+    breaks = sentence_breaks(document, starts, ends, spans)
     lines = [f"{_MARKER}\t{urlencode(facts, safe='/#:')}\tO\n"]
-    tags = spans_to_tags(spans, len(tokens))
-    for index, (start, end, tag) in enumerate(zip(tokens.starts, tokens.ends, tags)):
-        if index == 0 or index in breaks:
-            lines.append("\n")
-        for word in document.text[start:end].split():
-            if word.startswith(_MARKER):
-                raise WslabelError(
-                    f"Document {document.id!r} has CoNLL's own marker {_MARKER} as a token, "
-                    f"at {start}. Write JSON Lines."
-                )
-            lines.append(f"{word}\t{tag}\n")
-            tag = "I" + tag[1:] if tag[0] == "B" else tag
+    for index, (word, tag) in enumerate(zip(words, tags(spans, len(words), scheme, changes))):
+        lines.append(f"\n{word}\t{tag}\n" if index in breaks else f"{word}\t{tag}\n")
     return "".join(lines) + "\n"
-
-
-def _token_spans(document: Document, tokens: Tokens, changes: Counter[str]) -> list[TokenSpan]:
-    spans = []
-    for span in document.spans or ():
-        if span.label.split() != [span.label]:
-            raise WslabelError(
-                f"Document {document.id!r}: CoNLL cannot spell the label {span.label!r}, because "
-                "of its white space. Rename the label, or write JSON Lines."
-            )
-        first, end = touched_tokens(tokens.starts, tokens.ends, span.start, span.end)
-        if first >= end:
-            changes["left out because they hold no token"] += 1
-            continue
-        if tokens.starts[first] < span.start or span.end < tokens.ends[end - 1]:
-            changes["widened to the tokens they touch"] += 1
-        spans.append((first, end, span.label))
-    kept = union_spans(spans)
-    if len(kept) < len(spans):
-        changes["left out because they overlap a longer one"] += len(spans) - len(kept)
-    return kept

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wslabel.document import Document, Edge
 from wslabel.errors import WslabelError
 from wslabel.formats.files import InputFile, Placed
 from wslabel.formats.tokenized import find_words, tokenized_document
+from wslabel.spans import tags_to_spans
+
+RESULT = "wslabel spans"  # the comment on a document whose spans are results
+ESCAPES = {"s": " ", "t": "\t", "r": "\r", "n": "\n"}  # in SpacesAfter and SpacesBefore
 
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(10)
 _LAYERS = {"lemma": _LEMMA, "tag": _XPOS, "pos": _UPOS, "morph": _FEATS}
 _NEWDOC = re.compile(r"#\s*newdoc\b")
+_SPAN_TAG = re.compile(r"(?:^|\|)(?:(?:NE|NER|ner|name)=)?(O|[BIELSU]-[^|]+)(?=\||$)")
 
 
 @dataclass
@@ -99,7 +104,8 @@ def _document(id: str, sentences: list[_Sentence]) -> Document:
     edges: list[Edge] = []
     for sentence in sentences:
         count = len(gaps)
-        if gaps and not sentence.comments.keys().isdisjoint(("newpar", "newpar id")):
+        opens_paragraph = not sentence.comments.keys().isdisjoint(("newpar", "newpar id"))
+        if gaps and opens_paragraph and "\n" not in gaps[-1]:
             gaps[-1] = "\n\n"
         words.append([row[_FORM] for row in sentence.rows])
         gaps += _gaps(sentence, words[-1])
@@ -115,11 +121,23 @@ def _document(id: str, sentences: list[_Sentence]) -> Document:
         if any(values := [None if row[column] == "_" else row[column] for row in rows])
     }
     parsed = any(row[_HEAD] != "_" for row in rows)
-    return tokenized_document(id, words, layers=layers, edges=edges if parsed else None, gaps=gaps)
+    tags = [_SPAN_TAG.search(row[_MISC]) for row in rows]
+    document = tokenized_document(
+        id,
+        words,
+        spans=tags_to_spans(tag[1] if tag else "O" for tag in tags) if any(tags) else None,
+        layers=layers,
+        edges=edges if parsed else None,
+        gaps=gaps,
+        margins=(_spaces(rows[0], "SpacesBefore"), _spaces(rows[-1], "SpacesAfter")),
+    )
+    if RESULT in sentences[0].comments and document.spans:
+        document.spans = [replace(span, sources=("conllu",)) for span in document.spans]
+    return document
 
 
 def _gaps(sentence: _Sentence, words: list[str]) -> list[str]:
-    """The white space after each word: from `# text` where it fits, else from `SpaceAfter`."""
+    """The white space after each word: from `SpacesAfter`, `# text` or `SpaceAfter`."""
     gaps = [*map(_space_after, sentence.rows)]
     for first, (end, row) in sentence.ranges.items():
         end = min(end, len(words))
@@ -129,7 +147,17 @@ def _gaps(sentence: _Sentence, words: list[str]) -> list[str]:
     text = sentence.comments.get("text", "")
     if starts := find_words(text, words):
         gaps[:-1] = [text[a + len(word) : b] for word, a, b in zip(words, starts, starts[1:])]
-    return gaps
+    return [_spaces(row, "SpacesAfter") or gap for row, gap in zip(sentence.rows, gaps)]
+
+
+def _spaces(row: list[str], name: str) -> str:
+    _, _, value = row[_MISC].partition(f"{name}=")
+    spaces = value and re.sub(r"\\(u[0-9A-Fa-f]{4}|.)", _unescaped, value.partition("|")[0])
+    return spaces if spaces.isspace() else ""
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    return chr(int(found[1][1:], 16)) if found[1][1:] else ESCAPES.get(found[1], found[0])
 
 
 def _space_after(row: list[str]) -> str:

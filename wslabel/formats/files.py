@@ -3,13 +3,16 @@
 import gzip
 import io
 import math
+import re
+import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from wslabel.document import Document
 from wslabel.errors import WslabelError, logger
@@ -20,6 +23,15 @@ Placed = tuple[str, Document]  # where a document stands, for messages, and the 
 # In order of trust. Among single-byte encodings a guess from a few accents is often wrong.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _HEAD_CHARS = 4096
+_LARGEST_UNPACKED = 2**30  # bytes, of a .docx or .xlsx file
+
+# Left by systems and editors, and skipped without a word.
+LITTER = re.compile(r"\..*|~\$.*|.*~|__MACOSX|__pycache__|thumbs\.db|desktop\.ini", re.IGNORECASE)
+_ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e)(\.(txt|md))?", re.IGNORECASE)
+
+
+class UnreadableFile(WslabelError):
+    """Nothing can be had from this file: it is damaged, locked or a scan."""
 
 
 @dataclass
@@ -30,6 +42,13 @@ class InputFile:
     name_in_folder: str | None = None
     text_column: str | None = None
     first_position: int = 0
+    notes: Counter[str] = field(default_factory=Counter)  # what reading changed or left out
+    span_keys: dict[str, bool] = field(default_factory=dict)  # whether a JSON key holds spans
+
+    @property
+    def name(self) -> str:
+        """The id of a document that is the whole file."""
+        return self.name_in_folder or self.path.name
 
     @property
     def suffix(self) -> str:
@@ -54,7 +73,7 @@ class InputFile:
             return stream.read()
 
     @contextmanager
-    def open(self) -> Iterator[TextIO]:
+    def open(self, keep_line_ends: bool = False) -> Iterator[TextIO]:
         head = self.head()
         if head.startswith("%PDF-"):
             raise self._not_text("it is a PDF")
@@ -63,7 +82,7 @@ class InputFile:
                 "it holds NUL characters, as binary files and UTF-16 without a byte-order mark do"
             )
         try:
-            with self._decoded(errors="strict") as stream:
+            with self._decoded("strict", "" if keep_line_ends else None) as stream:
                 yield stream
         except UnicodeDecodeError:
             with self._decoded(errors="replace") as stream:
@@ -72,6 +91,30 @@ class InputFile:
                 f"{self.at(line)}: these bytes are not {self._encoding.removesuffix('-sig')}, "
                 "as the earlier ones are. The file is damaged or mixes encodings; save it as UTF-8."
             ) from None
+
+    @contextmanager
+    def opened_as(self, kind: str, zipped: bool = False) -> Iterator[BinaryIO]:
+        """The bytes, for a library to parse. Its errors may quote them."""
+        with self._binary() as stream:
+            try:
+                if zipped:
+                    self._check_unpacked_size(stream)
+                yield stream
+            except (WslabelError, MemoryError):
+                raise
+            except Exception as error:
+                raise self.unreadable(
+                    f"it is damaged, has a password or is no {kind} file "
+                    f"({type(error).__name__}). Save it again"
+                ) from None
+
+    def unreadable(self, cause: str) -> UnreadableFile:
+        return UnreadableFile(f"Cannot read {self.path}: {cause}.")
+
+    def _check_unpacked_size(self, stream: BinaryIO) -> None:
+        with zipfile.ZipFile(stream) as archive:
+            if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
+                raise self.unreadable("it unpacks to more than 1 GB. Split it, or save it as text")
 
     @cached_property
     def _encoding(self) -> str:
@@ -95,8 +138,8 @@ class InputFile:
         return "utf-8-sig" if encoding == "utf_8" else encoding
 
     @contextmanager
-    def _decoded(self, errors: str) -> Iterator[TextIO]:
-        with self._binary() as stream, io.TextIOWrapper(stream, self._encoding, errors) as text:
+    def _decoded(self, errors: str, newline: str | None = None) -> Iterator[TextIO]:
+        with self._binary() as raw, io.TextIOWrapper(raw, self._encoding, errors, newline) as text:
             yield text
 
     @contextmanager
@@ -123,6 +166,10 @@ class InputFile:
 def read_text(path: PathLike) -> str:
     """The whole of a text file, whichever way it was saved."""
     return InputFile(Path(path)).read()
+
+
+def is_document_name(name: str) -> bool:
+    return not (LITTER.fullmatch(name) or _ABOUT_THE_FOLDER.fullmatch(name))
 
 
 def format_suffix(path: Path) -> str:

@@ -1,42 +1,58 @@
 """Choose the files of a folder that hold documents."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from wslabel.errors import WslabelError, logger
-from wslabel.formats.files import InputFile, unreadable
-from wslabel.formats.registry import BY_SUFFIX, TEXT, Format, format_of
+from wslabel.formats import brat
+from wslabel.formats.files import LITTER, InputFile, is_document_name, unreadable
+from wslabel.formats.registry import BRAT, BY_SUFFIX, TEXT, Format, format_of
 
 Chosen = list[tuple[InputFile, Format]]
 
-# Left by systems and editors, and skipped without a word.
-_LITTER = re.compile(r"\..*|~\$.*|.*~|__MACOSX|__pycache__|thumbs\.db|desktop\.ini", re.IGNORECASE)
-_ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e)(\.(txt|md))?", re.IGNORECASE)
+_BRAT_SETTINGS = {"annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf"}
 
 
 def choose_files(folder: Path, format: Format | None, text_column: str | None) -> Chosen:
     """The files to read, by name. Those left out are reported."""
     files = [InputFile(path, _name(path, folder), text_column) for path in _walk(folder)]
-    usable = [file for file in files if not _ABOUT_THE_FOLDER.fullmatch(file.path.name)]
+    files = [file for file in files if not _belongs_to_a_text(file)]
+    if order := {name: number for number, name in enumerate(brat.read_index(folder))}:
+        files.sort(key=lambda file: order.get(file.name, len(order)))
+    usable = [file for file in files if is_document_name(file.path.name)]
     found = [(file, kind) for file in usable if (kind := _format_if_known(file))]
     if format is None:
         chosen = _main_kind(found, folder)
     else:
-        chosen = [(file, kind) for file, kind in found if kind is format]
+        chosen = [(file, its) for file, kind in found if (its := _read_as(kind, format))]
         chosen = chosen or [(file, format) for file in usable]
     if not chosen:
         suffixes = ", ".join(sorted({file.suffix for file in usable} - {""})[:8])
         raise WslabelError(
             f"{folder} holds no file of a known format{f', only {suffixes}' if suffixes else ''}. "
-            "Give a folder of .txt, .jsonl, .csv or .conll files, or name the format with --from."
+            "Give a folder of .txt, .docx, .pdf or .jsonl files, or name the format with --from."
         )
     read = {file.path for file, _ in chosen}
     if skipped := [str(file.name_in_folder) for file in files if file.path not in read]:
         names = ", ".join(skipped[:3]) + (", ..." if len(skipped) > 3 else "")
         logger.warning("%s: skipped %d of %d files (%s).", folder, len(skipped), len(files), names)
     return chosen
+
+
+def _belongs_to_a_text(file: InputFile) -> bool:
+    if file.suffix == ".ann":
+        return brat.companion(file.path) is not None
+    return file.path.name in _BRAT_SETTINGS
+
+
+def _read_as(kind: Format, asked: Format) -> Format | None:
+    """How to read a file of `kind` when a format was asked for, or None to leave it out."""
+    if kind in (TEXT, BRAT) and asked in (TEXT, BRAT):
+        return asked
+    if asked is TEXT and kind.is_one_text:
+        return kind
+    return asked if (kind.family or kind.name) == (asked.family or asked.name) else None
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -49,8 +65,8 @@ def _walk(folder: Path) -> Iterator[Path]:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not _LITTER.fullmatch(name))
-        yield from (Path(parent, name) for name in sorted(names) if not _LITTER.fullmatch(name))
+        folders[:] = sorted(name for name in folders if not LITTER.fullmatch(name))
+        yield from (Path(parent, name) for name in sorted(names) if not LITTER.fullmatch(name))
 
 
 def _name(path: Path, folder: Path) -> str:
@@ -69,8 +85,8 @@ def _format_if_known(file: InputFile) -> Format | None:
 
 def _main_kind(found: Chosen, folder: Path) -> Chosen:
     """Texts or data files, whichever are more: the others are notes, lists or earlier results."""
-    texts = [(file, kind) for file, kind in found if kind is TEXT]
-    data = [(file, kind) for file, kind in found if kind is not TEXT]
+    texts = [(file, kind) for file, kind in found if kind.is_one_text]
+    data = [(file, kind) for file, kind in found if not kind.is_one_text]
     if texts and len(texts) == len(data):
         raise WslabelError(
             f"{folder} holds both texts ({texts[0][0].name_in_folder}) and data files "

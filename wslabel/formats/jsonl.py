@@ -1,74 +1,70 @@
-"""JSON Lines, and JSON files that hold one record or a list of them."""
+"""JSON Lines: our own records, and those that other tools export, told apart by their keys."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
-
-import orjson
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any, BinaryIO
 
 from wslabel.document import Document
 from wslabel.errors import WslabelError
-from wslabel.formats import odinson
+from wslabel.formats import doccano, labelstudio, odinson, prodigy
 from wslabel.formats.files import InputFile, Placed
-from wslabel.formats.records import from_record, to_record
+from wslabel.formats.json_records import json_records
+from wslabel.formats.records import from_record, json_line, to_record
 
-_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+_TOOLS = {labelstudio: "Label Studio", doccano: "doccano", prodigy: "Prodigy"}
+_TELLING_KEYS = {"data", "annotation_id", "answer", "tokens", *doccano.SPAN_KEYS}
 
 
 def recognize(head: str) -> bool:
     return re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', head) is not None
 
 
-def read(file: InputFile) -> Iterator[Placed]:
-    for position, (where, record) in enumerate(_records(file)):
+def read(file: InputFile, tool: ModuleType | None = None) -> Iterator[Placed]:
+    for position, (where, record) in enumerate(json_records(file)):
         default_id = file.default_id(position)
         if odinson.is_document(record):
             yield where, odinson.from_record(record, where, default_id)
+        elif its_tool := isinstance(record, dict) and (tool or _tool_of(record, file)):
+            yield where, from_task(its_tool, record, file, where, default_id)
         else:
             yield where, from_record(record, where, default_id, file.text_column)
 
 
-def encode(documents: Iterable[Document]) -> bytes:
-    return b"".join(map(_line, documents))
-
-
-def parse(text: str, file: InputFile, first_line: int = 1) -> Any:
+def from_task(tool: Any, task: Any, file: InputFile, where: str, default_id: str) -> Document:
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError as error:
+        record = tool.to_record(task, file, where)
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         raise WslabelError(
-            f"{file.at(first_line + error.lineno - 1)}, column {error.colno}: not valid JSON "
-            f"({error.msg}). Mend or remove the line."
+            f"{where}: the annotations are not spans of plain text as {_TOOLS[tool]} exports "
+            "them. Export them again, or mend this record."
         ) from None
+    return from_record(record, where, default_id)
 
 
-def _records(file: InputFile) -> Iterator[tuple[str, Any]]:
-    # A list, or an object whose first line breaks off where a printer would break it.
-    if re.match(r"\s*(\[|\{ *\n|\{.*[\[{,] *\n[ \t\"])", file.head()):
-        whole = parse(file.read(), file)
-        if isinstance(whole, list):
-            for number, record in enumerate(whole, 1):
-                yield f"{file.path}, item {number}", record
-        else:
-            yield str(file.path), whole
-        return
-    with file.open() as lines:
-        for number, line in enumerate(lines, 1):
-            # Files joined with `cat` keep their byte-order marks.
-            if line := line.lstrip("\ufeff").rstrip():
-                yield file.at(number), parse(line, file, number)
+def encode(documents: Iterable[Document], changes: Counter[str]) -> bytes:
+    return b"".join(json_line(to_record(document), document) for document in documents)
 
 
-def _line(document: Document) -> bytes:
-    try:
-        return orjson.dumps(to_record(document), default=_plain, option=_OPTIONS)
-    except orjson.JSONEncodeError as error:
-        raise WslabelError(
-            f"Document {document.id!r} holds a value that JSON cannot ({error}). "
-            "Convert it to a string or remove it."
-        ) from None
+@contextmanager
+def as_list(stream: BinaryIO) -> Iterator[Callable[[bytes], None]]:
+    """Assembles batches of JSON Lines into one JSON list."""
+    separator = b"\n"
+
+    def add(lines: bytes) -> None:
+        nonlocal separator
+        if lines:
+            stream.write(separator + lines[:-1].replace(b"\n", b",\n"))
+            separator = b",\n"
+
+    stream.write(b"[")
+    yield add
+    stream.write(b"\n]\n")
 
 
-def _plain(value: Any) -> Any:
-    """Dates of other libraries, such as a data frame's timestamps."""
-    return value.isoformat()
+def _tool_of(record: dict[str, Any], file: InputFile) -> ModuleType | None:
+    if _TELLING_KEYS.isdisjoint(record):
+        return None
+    return next((tool for tool in _TOOLS if tool.is_task(record, file)), None)

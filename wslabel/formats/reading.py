@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -11,8 +12,9 @@ from typing import Any
 from wslabel.document import Document
 from wslabel.errors import WslabelError, logger
 from wslabel.formats.checks import check_document
-from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.files import InputFile, Placed, UnreadableFile
 from wslabel.formats.folder import choose_files
+from wslabel.formats.frames import frame_records, is_frame
 from wslabel.formats.records import document_id, from_record
 from wslabel.formats.registry import format_named, format_of
 from wslabel.output import PathLike
@@ -38,12 +40,14 @@ def read_documents(
         return _with_distinct_ids(
             _from_path(_existing(source), format, text_column, first_position)
         )
+    if is_frame(source):
+        source = frame_records(source, text_column)
     if isinstance(source, Mapping | Document):
         source = [source]
-    if not isinstance(source, Iterable) or isinstance(source, bytes) or hasattr(source, "columns"):
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise WslabelError(
-            f"Cannot read documents from a {type(source).__name__}. Give a path, or a list of "
-            'strings, records or documents; for a data frame, frame.to_dict("records").'
+            f"Cannot read documents from a {type(source).__name__}. Give a path, a data frame, "
+            "or a list of strings, records or documents."
         )
     return _with_distinct_ids(_from_objects(source, text_column, first_position))
 
@@ -69,12 +73,25 @@ def _from_path(
     else:
         file = InputFile(path, text_column=text_column, first_position=first_position)
         files = [(file, format or format_of(file))]
+    notes: Counter[str] = Counter()
+    unread = 0
     for file, its_format in files:
         placed = None
-        for placed in its_format.read(file):
-            yield placed
+        try:
+            for placed in its_format.read(file):
+                yield placed
+        except UnreadableFile as error:
+            # One scan among a thousand letters should not stop the others.
+            unread += 1
+            if unread == len(files) or not its_format.is_one_text:
+                raise
+            logger.warning("%s It is skipped.", error)
+            continue
         if placed is None:
             logger.warning("%s holds no documents.", file.path)
+        notes.update(file.notes)
+    for note, count in notes.items():
+        logger.warning("%s, %s: %s.", path, note, f"{count:,}")
 
 
 def _from_objects(

@@ -1,9 +1,12 @@
 """Documents as JSON records and back, without loss."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from numbers import Real
 from typing import Any, TypeVar
+
+import orjson
 
 from wslabel.document import Argument, Document, Edge, Offsets, Relation, Span, Tokens, Vote
 from wslabel.errors import WslabelError
@@ -11,6 +14,7 @@ from wslabel.formats.checks import check_document, check_stored_text, check_toke
 from wslabel.formats.tokenized import find_words, without_blanks
 
 T = TypeVar("T")
+Record = dict[str, Any]
 
 # The keys that hold lists, each with an item to show in messages.
 LIST_KEYS = {
@@ -22,15 +26,16 @@ LIST_KEYS = {
     "context": '{"start": 0, "end": 3}',
 }
 KEYS = {"id", "text", *LIST_KEYS}
-_SPAN_KEYS = {"start", "end", "label", "sources", "confidence"}
+SPAN_KEYS = {"start", "end", "label", "sources", "confidence"}
 _TOKEN_KEYS = {"start", "end", "text", "edges"}
+_JSON_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
 def to_record(document: Document) -> dict[str, Any]:
     """A document as JSON data. Empty parts are left out, except for an empty `spans`."""
     record: dict[str, Any] = {"id": document.id, "text": document.text}
     if document.spans is not None:
-        record["spans"] = [*map(_span_record, document.spans)]
+        record["spans"] = [*map(span_record, document.spans)]
     if document.relations:
         record["relations"] = [*map(_relation_record, document.relations)]
     if document.votes:
@@ -55,11 +60,8 @@ def from_record(record: Any, where: str, default_id: str, text_key: str | None =
             f'{where}: a document is an object like {{"text": "..."}}, '
             f"but this is a {type(record).__name__}."
         )
-    extra = dict(record) if "text" in record and not text_key else _renamed(record, text_key, where)
+    extra = with_text(record, text_key, where)
     text = extra.pop("text")
-    if not isinstance(text, str):
-        kind = "null" if text is None else f"a {type(text).__name__}"
-        raise WslabelError(f'{where}: "text" is {kind}. Make it a string, or drop the record.')
     id = document_id(extra.pop("id", None), where) or default_id
 
     def take(key: str, parse: Callable[[Any], T]) -> list[T] | None:
@@ -82,6 +84,41 @@ def from_record(record: Any, where: str, default_id: str, text_key: str | None =
     check_document(document, where)
     if token_items is not None:
         document.tokens = _tokens(token_items, text, where)  # checks them as they were given
+    return document
+
+
+def with_text(record: Mapping[Any, Any], text_key: str | None, where: str) -> Record:
+    """A copy of the record that has a string under "text"."""
+    copy = dict(record) if "text" in record and not text_key else _renamed(record, text_key, where)
+    if not isinstance(text := copy["text"], str):
+        kind = "null" if text is None else f"a {type(text).__name__}"
+        raise WslabelError(f'{where}: "text" is {kind}. Make it a string, or drop the record.')
+    return copy
+
+
+def json_line(record: Record, document: Document) -> bytes:
+    try:
+        # The default is for dates of other libraries, such as a data frame's timestamps.
+        return orjson.dumps(record, lambda value: value.isoformat(), _JSON_OPTIONS)
+    except orjson.JSONEncodeError as error:
+        raise WslabelError(
+            f"Document {document.id!r} holds a value that JSON cannot ({error}). "
+            "Convert it to a string or remove it."
+        ) from None
+
+
+def binary_relation(label: str, head: Record, child: Record) -> Record:
+    """The arrow that annotation tools draw from one span to another."""
+    return {"label": label, "arguments": [{**head, "name": "head"}, {**child, "name": "child"}]}
+
+
+def without_span_texts(document: Document) -> Document:
+    """A table's copies of its spans' texts have been checked, and are of no further use."""
+    if document.spans:
+        document.spans = [
+            replace(span, extra={key: span.extra[key] for key in span.extra if key != "text"})
+            for span in document.spans
+        ]
     return document
 
 
@@ -164,11 +201,11 @@ def _span(item: Any) -> Span:
         _name(item["label"]),
         _sources(item),
         None if confidence is None else float(confidence),
-        {key: value for key, value in item.items() if key not in _SPAN_KEYS},
+        {key: value for key, value in item.items() if key not in SPAN_KEYS},
     )
 
 
-def _span_record(span: Span) -> dict[str, Any]:
+def span_record(span: Span) -> dict[str, Any]:
     record: dict[str, Any] = {"start": span.start, "end": span.end, "label": span.label}
     if span.sources:
         record["sources"] = list(span.sources)

@@ -1,6 +1,7 @@
 """CSV and TSV: a document a row, under a header that names the text column."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -10,12 +11,16 @@ from typing import Any
 import orjson
 
 from wslabel.errors import WslabelError
+from wslabel.formats import labelstudio
 from wslabel.formats.files import InputFile, Placed
-from wslabel.formats.records import KEYS, LIST_KEYS, from_record
+from wslabel.formats.jsonl import from_task
+from wslabel.formats.offsets import Counting, Mark, settle
+from wslabel.formats.records import LIST_KEYS, Record, from_record, without_span_texts
+from wslabel.formats.rows import TITLE_LINES, header_names, no_text_column, row_record
+from wslabel.formats.table_writer import FORMULA
 
 DELIMITERS = ",;\t|"
 ONE_COLUMN = "\x1f"  # a delimiter that no text uses, so that a lone column may hold commas
-_TITLE_LINES = 30  # how far down the header may stand
 
 
 @dataclass(frozen=True)
@@ -34,22 +39,25 @@ def read(file: InputFile) -> Iterator[Placed]:
     if header is None:
         if not file.head().strip():
             return
-        # The first row is not shown: without a header, it is a document.
-        raise WslabelError(
-            f"{file.path}: no column is named {wanted!r} in the first {_TITLE_LINES} lines. "
-            "Name the column that holds the text with --text-column, or add a header row."
-        )
-    names = [name.casefold() if name.casefold() in KEYS else name for name in header.names]
-    for position, (line, cells) in enumerate(rows(file, header)):
-        record: dict[str, Any] = {name: cell for name, cell in zip(names, cells) if name}
-        if "id" in record:
-            record["id"] = record["id"].strip()
-        for key in LIST_KEYS.keys() & record.keys():
-            if key != wanted.casefold():
-                record[key] = _list_cell(record[key], key, file.at(line))
-        where = file.at(line)
-        text_key = file.text_column and wanted
-        yield where, from_record(record, where, file.default_id(position), text_key)
+        raise no_text_column(file.path, wanted)
+    names = [*map(_unguarded, header.names)]
+    column = [name.casefold() for name in header.names].index(wanted.casefold())
+    with file.open(keep_line_ends=True) as lines:
+        # Then a \r in a cell may have come with the file's line ends, and not with the text.
+        has_returns = "\r" in next(islice(lines, header.line - 1, None))
+    for position, (line, saved) in enumerate(rows(file, header)):
+        where, default_id = file.at(line), file.default_id(position)
+        cells = [_unguarded(_with_newlines(cell) if has_returns else cell) for cell in saved]
+        record = row_record(names, cells, wanted, where)
+        text_key = next(key for key in record if key.casefold() == wanted.casefold())
+        if labelstudio.is_task(record, file):
+            task = {key: _regions(cell) for key, cell in record.items()} | {text_key: cells[column]}
+            yield where, from_task(labelstudio, task, file, where, default_id)
+            continue
+        if cells[column] != saved[column]:
+            record[text_key] = _annotated_text(record, saved[column], cells[column], where)
+        document = from_record(record, where, default_id, file.text_column and wanted)
+        yield where, without_span_texts(document)
 
 
 def find_header(file: InputFile, wanted: Collection[str]) -> Header | None:
@@ -61,18 +69,14 @@ def find_header(file: InputFile, wanted: Collection[str]) -> Header | None:
                 continue
             if len(names) == 1:
                 return Header(number, names, ONE_COLUMN)
-            while not names[-1]:
-                names.pop()
-            folded = [name.casefold() for name in names if name]
-            if len(set(folded)) < len(folded):
-                raise WslabelError(f"{file.at(number)}: two columns have one name. Rename one.")
+            names = header_names(names, file.at(number))
             return Header(number, names, delimiter, padded=f"{delimiter} " in line)
     return None
 
 
 def first_lines(file: InputFile) -> list[str]:
     with file.open() as lines:
-        return list(islice(lines, _TITLE_LINES))
+        return list(islice(lines, TITLE_LINES))
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
@@ -104,7 +108,7 @@ def rows(file: InputFile, header: Header) -> Iterator[tuple[int, list[str]]]:
 
 def _cells(file: InputFile, header: Header, quoted: bool) -> Iterator[tuple[int, list[str]]]:
     _allow_long_cells()
-    with file.open() as lines:
+    with file.open(keep_line_ends=True) as lines:
         reader = csv.reader(
             islice(lines, header.line, None),
             delimiter=header.delimiter,
@@ -124,17 +128,42 @@ def _cells(file: InputFile, header: Header, quoted: bool) -> Iterator[tuple[int,
             ) from None
 
 
-def _list_cell(cell: str, key: str, where: str) -> Any:
-    if not cell.strip():
-        return None
-    if key != "spans" and not cell.lstrip().startswith(("[{", "[[", '["', "[]")):
-        return cell
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
+
+
+def _with_newlines(cell: str) -> str:
+    return re.sub(r"\r\n?", "\n", cell) if "\r" in cell else cell
+
+
+def _annotated_text(record: Record, saved: str, clean: str, where: str) -> str:
+    """The form of the text that its offsets count: as it is saved, or clean."""
+    items = [i for key in LIST_KEYS if isinstance(record.get(key), list) for i in record[key]]
+    marks = [mark for mark in map(_mark, items) if mark]
+    if not marks:
+        return clean
+    forms = [clean, _unguarded(saved), _with_newlines(saved), saved]
+    if not any(stored for _, _, stored in marks):  # we store them, so the apostrophe is not ours
+        forms = forms[2:]
+    return settle(marks, map(Counting, forms), where).text
+
+
+def _mark(item: Any) -> Mark | None:
+    match item:
+        case {"start": int(start), "end": int(end), "text": str(stored)}:
+            return start, end, stored
+        case {"start": int(start), "end": int(end)} | [int(start), int(end), *_]:
+            return start, end, None
+    return None
+
+
+def _regions(cell: Any) -> Any:
+    """Label Studio's CSV export has them as JSON."""
     try:
-        return orjson.loads(cell)
+        return orjson.loads(cell) if isinstance(cell, str) and cell.startswith("[{") else cell
     except orjson.JSONDecodeError:
-        raise WslabelError(
-            f'{where}: the "{key}" cell is not JSON. Write a list like [{LIST_KEYS[key]}].'
-        ) from None
+        return cell
 
 
 def _allow_long_cells() -> None:

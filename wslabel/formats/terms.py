@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from wslabel.errors import WslabelError, logger
-from wslabel.formats import jsonl, table
+from wslabel.formats import table, xlsx
 from wslabel.formats.files import InputFile
+from wslabel.formats.json_records import parse
 from wslabel.output import PathLike
 
 _HEADERS = ("term", "terms", "name", "names", "phrase", "phrases", "keyword", "keywords", "text")
@@ -15,6 +16,8 @@ def read_terms(path: PathLike, column: str | None = None) -> list[str]:
     file = InputFile(Path(path))
     if file.suffix == ".json":
         terms = _from_json(file)
+    elif file.suffix == ".xlsx":
+        terms = _from_workbook(file, column)
     elif file.suffix in (".csv", ".tsv") or column:
         terms = _from_table(file, column)
     else:
@@ -26,7 +29,7 @@ def read_terms(path: PathLike, column: str | None = None) -> list[str]:
 
 
 def _from_json(file: InputFile) -> list[str]:
-    terms = jsonl.parse(file.read(), file)
+    terms = parse(file.read(), file)
     if isinstance(terms, dict) and len(terms) == 1:  # skweak's {"LABEL": [...]}
         [terms] = terms.values()
     if not isinstance(terms, list):
@@ -37,20 +40,44 @@ def _from_json(file: InputFile) -> list[str]:
     return terms
 
 
+def _wanted(column: str | None) -> tuple[str, ...]:
+    return (column.strip().casefold(),) if column else _HEADERS
+
+
+def _column_index(header: list[str], wanted: tuple[str, ...]) -> int:
+    names = [name.casefold() for name in header]
+    return names.index(next(name for name in wanted if name in names))
+
+
+def _no_column(file: InputFile, wanted: tuple[str, ...]) -> WslabelError:
+    return WslabelError(
+        f"{file.path}: no column is named {wanted[0]!r}. Give the column of terms that "
+        "header, or save it alone as a .txt file with a term a line."
+    )
+
+
+def _from_workbook(file: InputFile, column: str | None) -> list[str]:
+    wanted = _wanted(column)
+    with xlsx.opened_sheets(file, wanted) as sheets:
+        if not sheets:
+            raise _no_column(file, wanted)
+        return [
+            str(cells[_column_index(sheet.names, wanted)])
+            for sheet in sheets
+            for _, cells in sheet.rows
+        ]
+
+
 def _from_table(file: InputFile, column: str | None) -> list[str]:
-    wanted = [column.strip().casefold()] if column else _HEADERS
+    wanted = _wanted(column)
     if header := table.find_header(file, wanted):
-        names = [name.casefold() for name in header.names]
-        index = names.index(next(name for name in wanted if name in names))
+        index = _column_index(header.names, wanted)
         return [cells[index] for _, cells in table.rows(file, header)]
 
     lines = [line for line in table.first_lines(file) if line.strip()]
     for delimiter in table.DELIMITERS:
         if column or sum(len(table.split_line(x, delimiter)) > 1 for x in lines) > len(lines) / 2:
-            raise WslabelError(
-                f"{file.path}: no column is named {wanted[0]!r}. Give the column of terms that "
-                "header, or save it alone as a .txt file with a term a line."
-            )
+            raise _no_column(file, wanted)
     logger.warning(
         "%s: the first row is read as a term. If it is a header, rename it 'term'.", file.path
     )

@@ -7,4 +7,4 @@ from wslabel.formats.files import InputFile, Placed
 
 
 def read(file: InputFile) -> Iterator[Placed]:
-    yield str(file.path), Document(file.name_in_folder or file.path.name, file.read())
+    yield str(file.path), Document(file.name, file.read())

@@ -17,10 +17,11 @@ def tokenized_document(
     layers: Mapping[str, Sequence[Any]] | None = None,
     edges: Sequence[Edge] | None = None,
     gaps: Sequence[str] | None = None,
+    margins: tuple[str, str] = ("", ""),
 ) -> Document:
     """Join sentences of words into a document. Spans and edges count all of its words.
 
-    `gaps` is the text after each word, one space by default.
+    `gaps` is the text after each word, one space by default, and `margins` that around them all.
 
     >>> document = tokenized_document("a", [["an", "oak"]], spans=[(1, 2, "TREE")])
     >>> document.text, document.spans[0].start
@@ -32,9 +33,9 @@ def tokenized_document(
         bounds.append((len(words), len(words) + len(sentence)))
         words += sentence
     pieces = [*map(add, words, gaps or [" "] * len(words))]
-    starts = [*accumulate(map(len, pieces), initial=0)][:-1]
+    starts = [*accumulate(map(len, pieces), initial=len(margins[0]))][:-1]
     ends = [*map(add, starts, map(len, words))]
-    text = "".join(pieces[:-1] + words[-1:])
+    text = "".join([margins[0], *pieces[:-1], *words[-1:], margins[1]])
     tokens = without_blanks(Tokens(text, starts, ends, layers or {}, edges))
     document = Document(id, text, tokens=tokens)
     kept = (

@@ -1,0 +1,97 @@
+"""Find out how another tool counted offsets, so that no span is shifted."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from wslabel.document import Offsets
+from wslabel.errors import WslabelError
+
+Mark = tuple[int, int, str | None]  # start, end, and the tool's copy of the text there, if any
+Fragmented = tuple[Sequence[Offsets], str | None]  # a mark in several parts
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_IGNORED = re.compile(r"\s|\\n|\ufeff")  # Label Studio stores a line break as backslash and n
+
+
+@dataclass(frozen=True)
+class Counting:
+    """A text, and where in it each of a tool's offsets falls: -1 if at no character's edge."""
+
+    text: str
+    place: Callable[[int], int] = int
+
+
+def by_widths(text: str, widths: Iterable[int]) -> Counting:
+    """Each character counts as so many units."""
+    places = {offset: index for index, offset in enumerate(accumulate(widths, initial=0))}
+    return Counting(text, lambda offset: places.get(offset, -1))
+
+
+def utf16_widths(text: str) -> Iterator[int]:
+    return (1 + (character > "\uffff") for character in text)
+
+
+def has_astral(text: str) -> bool:
+    """Whether UTF-16 units, which JavaScript and Java count, differ from code points."""
+    return not text.isascii() and _ASTRAL.search(text) is not None
+
+
+def usual_countings(text: str) -> Iterator[Counting]:
+    """Code points, UTF-16 units, a Windows line end as one character, and UTF-8 bytes."""
+    yield Counting(text)
+    if has_astral(text):
+        yield by_widths(text, utf16_widths(text))
+    if "\r\n" in text:
+        yield by_widths(text, (pair != ("\r", "\n") for pair in zip(" " + text, text)))
+    if not text.isascii():
+        yield by_widths(text, (len(c.encode(errors="replace")) for c in text))
+
+
+def settle(marks: Sequence[Mark], countings: Iterable[Counting], where: str) -> Counting:
+    """The first counting that puts every mark on its stored text.
+
+    Where no text is stored, a later counting wins only if it cuts no word and the first does.
+
+    >>> settle([(3, 6, "oak")], usual_countings("😀 oak"), "here").place(3)
+    2
+    """
+    return settle_fragmented([([mark[:2]], mark[2]) for mark in marks], countings, where)
+
+
+def settle_fragmented(
+    marks: Sequence[Fragmented], countings: Iterable[Counting], where: str
+) -> Counting:
+    stored = any(copy is not None for _, copy in marks)
+    edges = [offset for parts, _ in marks for part in parts for offset in part]
+    possible, misfits = None, []
+    for counting in countings:
+        if wrong := next((mark for mark in marks if not _fits(mark, counting)), None):
+            misfits.append(wrong)
+        elif stored or not any(_cuts_a_word(offset, counting) for offset in edges):
+            return counting
+        else:
+            possible = possible or counting
+    if possible:
+        return possible
+    parts, copy = max(misfits, key=marks.index)  # the counting that got furthest is likeliest
+    start, end = parts[0][0], parts[-1][1]
+    cause = "lies outside the text" if copy is None else "is not on the text stored with it"
+    raise WslabelError(
+        f"{where}: the span ({start}, {end}) {cause}, however its offsets are counted. The text "
+        "may have been edited since it was annotated. Export it again, or mend the span."
+    )
+
+
+def _fits(mark: Fragmented, counting: Counting) -> bool:
+    parts = [(counting.place(start), counting.place(end)) for start, end in mark[0]]
+    if not all(0 <= start < end <= len(counting.text) for start, end in parts):
+        return False
+    stored, actual = mark[1], " ".join(counting.text[start:end] for start, end in parts)
+    return stored in (None, actual) or _IGNORED.sub("", stored or "") == _IGNORED.sub("", actual)
+
+
+def _cuts_a_word(offset: int, counting: Counting) -> bool:
+    place = counting.place(offset)
+    return 0 < place < len(counting.text) and counting.text[place - 1 : place + 1].isalnum()

@@ -1,0 +1,77 @@
+"""A document as a row of cells, in CSV and in workbooks alike."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import orjson
+
+from wslabel.errors import WslabelError
+from wslabel.formats.records import KEYS, LIST_KEYS, Record
+from wslabel.formats.spool import Columns
+
+TITLE_LINES = 30  # how far down the header may stand
+
+
+def header_names(cells: Iterable[str], where: str) -> list[str]:
+    names = [cell.strip() for cell in cells]
+    while not names[-1]:
+        names.pop()
+    folded = [name.casefold() for name in names if name]
+    if len(set(folded)) < len(folded):
+        raise WslabelError(f"{where}: two columns have one name. Rename one.")
+    return names
+
+
+def no_text_column(path: object, wanted: str) -> WslabelError:
+    # The first row is not shown: without a header, it is a document.
+    return WslabelError(
+        f"{path}: no column is named {wanted!r} in the first {TITLE_LINES} lines. "
+        "Name the column that holds the text with --text-column, or add a header row."
+    )
+
+
+def row_record(names: Sequence[str], cells: Sequence[Any], text_name: str, where: str) -> Record:
+    """Cells by their column's name, with lists such as `spans` read from JSON."""
+    record = {
+        name.casefold() if name.casefold() in KEYS else name: cell
+        for name, cell in zip(names, cells)
+        if name
+    }
+    if "id" in record:
+        record["id"] = str(record["id"]).strip()
+    for key in LIST_KEYS.keys() & record.keys() - {text_name.casefold()}:
+        if isinstance(record[key], str):
+            record[key] = _list_cell(record[key], key, where)
+    return record
+
+
+def column_names(columns: Columns) -> dict[str, str]:
+    """Each key's header, distinct in any letter case. Tokens would drown a sheet, and stay out."""
+    names: dict[str, str] = {}
+    for key, types in columns.items():
+        if key in ("tokens", "sentences") and list in types:
+            continue
+        name = " ".join(key.split()) or "column"
+        while name.casefold() in map(str.casefold, names.values()):
+            name += "_"
+        names[key] = name
+    return names
+
+
+def cell_value(value: Any) -> str | int | float | None:
+    if isinstance(value, list | dict | bool):
+        return orjson.dumps(value).decode()
+    return value
+
+
+def _list_cell(cell: str, key: str, where: str) -> Any:
+    if not cell.strip():
+        return None
+    if key != "spans" and not cell.lstrip().startswith(("[{", "[[", '["', "[]")):
+        return cell
+    try:
+        return orjson.loads(cell)
+    except orjson.JSONDecodeError:
+        raise WslabelError(
+            f'{where}: the "{key}" cell is not JSON. Write a list like [{LIST_KEYS[key]}].'
+        ) from None

@@ -11,8 +11,8 @@ def terms(name, label, *words, **more):
     return {"name": name, "label": label, "terms": words, **more}
 
 
-def spans(text, *rules):
-    [document] = wslabel.label([text], rules)
+def spans(text, *rules, aggregator=None):
+    [document] = wslabel.label([text], rules, aggregator=aggregator)
     return [(span.start, span.end, span.label) for span in document.spans]
 
 
@@ -58,16 +58,48 @@ def test_a_tie_goes_to_the_longer_vote():
     assert spans("New Orleans Saints", *rules) == [(0, 18, "TEAM")]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_each_token_takes_a_most_voted_label_whatever_the_order(seed):
-    rng = random.Random(seed)
-    votes = [
+def test_a_name_is_not_cut_up_among_its_rivals():
+    text = "Lake Erie Savings Bank"
+    rules = *(terms(name, "PLACE", "Erie") for name in "abc"), terms("d", "FIRM", text)
+    assert spans(text, *rules) == [(0, 22, "FIRM")]
+    assert len(spans(text, *rules, aggregator="majority")) == 3
+
+
+def test_many_rules_outvote_one_on_where_a_span_starts():
+    long = terms("long", "FIRM", "the Erie Bank")
+    short = [terms(name, "FIRM", "Erie Bank") for name in "abcd"]
+    assert spans("the Erie Bank", long, *short) == [(4, 13, "FIRM")]
+    assert spans("the Erie Bank", long, *short[:3]) == [(0, 13, "FIRM")]
+
+
+def random_votes(rng):
+    return [
         {"start": 2 * first, "end": 2 * (first + rng.randint(1, 4)) - 1,
          "label": rng.choice("AB"), "source": rng.choice("pqrs")}
         for first in rng.choices(range(95), k=60)
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_default_keeps_every_uncontested_vote_whatever_the_order(seed):
+    rng = random.Random(seed)
+    votes = random_votes(rng)
     result = spans({"text": "x " * 100, "votes": votes})
     assert result == spans({"text": "x " * 100, "votes": rng.sample(votes, len(votes))})
+    voted = {(vote["start"], vote["end"], vote["label"]) for vote in votes}
+    alone = {a for a in voted if sum(a[0] < b[1] and b[0] < a[1] for b in voted) == 1}
+    assert alone and alone <= set(result)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_by_majority_each_token_takes_a_most_voted_label_whatever_the_order(seed):
+    rng = random.Random(seed)
+    votes = random_votes(rng)
+    result, shuffled = (
+        spans({"text": "x " * 100, "votes": order}, aggregator="majority")
+        for order in (votes, rng.sample(votes, len(votes)))
+    )
+    assert result == shuffled
     for at in range(0, 200, 2):
         here = [(v["label"], v["source"]) for v in votes if v["start"] <= at < v["end"]]
         support = [label for label, _ in set(here)]

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
+from wslabel.aggregate.consensus import consensus_vote
 from wslabel.aggregate.majority import majority_vote
 from wslabel.aggregate.weak_labels import WeakLabels
 from wslabel.errors import WslabelError
 from wslabel.rules import ShardVotes
 
-_COUNTED = {"majority": majority_vote}
+_COUNTED = {"consensus": consensus_vote, "majority": majority_vote}
 # Modules with `fit` and `aggregate`. They import their libraries, so they load when asked for.
 _LEARNED = {"hmm": "wslabel.aggregate.skweak_hmm", "snorkel": "wslabel.aggregate.snorkel_model"}
 AGGREGATORS = (*_COUNTED, *_LEARNED)

@@ -13,10 +13,14 @@ def majority_vote(votes: ShardVotes) -> WeakLabels:
     A tie goes to the label with the longer vote, and then to the first in the alphabet. Tokens
     of one label make one span wherever a vote joins them, so spans that only touch stay apart.
     """
-    voters, starts, ends = (a[votes.standing] for a in (votes.voter, votes.start, votes.end))
-    names = np.unique([voter.source for voter in votes.voters], return_inverse=True)[1]
+    return count_tokens(votes, votes.standing)
+
+
+def count_tokens(votes: ShardVotes, counted: Array) -> WeakLabels:
+    """The majority of the votes that `counted` selects."""
+    voters, starts, ends = (a[counted] for a in (votes.voter, votes.start, votes.end))
     owners, tokens = spread(starts, ends)
-    labels, sources = votes.label_ids[voters][owners], names[voters][owners]
+    labels, sources = votes.label_ids[voters][owners], source_ids(votes)[voters][owners]
     order = np.lexsort([sources, labels, tokens])
     owners, tokens, labels, sources = (a[order] for a in (owners, tokens, labels, sources))
 
@@ -34,6 +38,11 @@ def majority_vote(votes: ShardVotes) -> WeakLabels:
     opens = _changes(labels) | ~joined[won]
     closes = np.append(opens[1:], True)
     return WeakLabels(votes, tokens[opens], tokens[closes] + 1, labels[opens])
+
+
+def source_ids(votes: ShardVotes) -> Array:
+    """By voter. A rule that gives several labels is one source."""
+    return np.unique([voter.source for voter in votes.voters], return_inverse=True)[1]
 
 
 def _changes(*columns: Array) -> Array:

@@ -95,7 +95,7 @@ def test_a_corpus_of_format_1_opens_whole():
 
 @pytest.mark.parametrize("texts", [[], [""], [" ", "\n"]])
 def test_a_corpus_without_tokens(texts, tmp_path):
-    corpus = wslabel.index(texts, tmp_path / "corpus", pipeline="absent")
+    corpus = wslabel.index(texts, tmp_path / "corpus", pipeline="en_absent")
     assert (len(corpus), len(corpus.search("[tag=NN]* >> []"))) == (len(texts), 0)
     assert corpus.search("[]*").most_common() == []
 
@@ -121,7 +121,7 @@ def test_added_documents_without_ids_are_numbered_on(tmp_path):
 def test_added_documents_get_the_stored_layers(tmp_path):
     wslabel.index(["Cats sleep."], tmp_path / "corpus", layers=["tag"])
     wslabel.index([{"id": "new", "text": "Two dogs barked."}], tmp_path / "corpus", add=True)
-    corpus = wslabel.read(tmp_path / "corpus", pipeline="absent")
+    corpus = wslabel.read(tmp_path / "corpus", pipeline="en_absent")
     assert [match.text for match in corpus.search("[tag=NNS]")] == ["Cats", "dogs"]
 
 

@@ -196,8 +196,8 @@ def test_a_missing_pipeline_names_the_rule_and_the_fix():
     rules = wslabel.parse_rules(
         "- {name: a, label: X, pattern: b}\n- {name: n, label: X, pattern: '[tag=NN]'}"
     )
-    with pytest.raises(WslabelError, match=r"line 2: rule 'n' needs.*tag.*spacy download absent"):
-        rules.apply(wslabel.read(["b"], pipeline="absent"))
+    with pytest.raises(WslabelError, match=r"line 2: rule 'n' needs.*tag.*spacy download en_absent"):
+        rules.apply(wslabel.read(["b"], pipeline="en_absent"))
 
 
 def test_a_rule_that_can_never_fire_is_named(caplog):

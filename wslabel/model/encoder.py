@@ -14,14 +14,17 @@ from wslabel.errors import WslabelError
 from wslabel.output import PathLike
 
 
-def load_pretrained(model: PathLike, tags: list[str]) -> tuple[Any, Any]:
-    """A network with a head for `tags`, and its tokenizer. A cached model needs no connection."""
+def load_pretrained(model: PathLike, tags: list[str] | None = None) -> tuple[Any, Any]:
+    """A network with a head for `tags`, or else its own, and its tokenizer.
+
+    A cached model needs no connection.
+    """
     name = os.fspath(model)
-    head = {
-        "id2label": dict(enumerate(tags)),
-        "label2id": {tag: number for number, tag in enumerate(tags)},
-        "ignore_mismatched_sizes": True,
-    }
+    head: dict[str, Any] = {}
+    if tags is not None:
+        head["id2label"] = dict(enumerate(tags))
+        head["label2id"] = {tag: number for number, tag in enumerate(tags)}
+        head["ignore_mismatched_sizes"] = True
     # transformers and the hub's client raise errors of many unrelated types.
     if _names_a_path(model):
         if not Path(name, "config.json").is_file():

@@ -53,14 +53,16 @@ def read(
     source: Source,
     *,
     pipeline: str | None = None,
+    lang: str | None = None,
     format: str | None = None,
     text_column: str | None = None,
 ) -> Corpus:
     """A corpus from a file, a folder, a saved corpus, or strings, records or documents.
 
     `pipeline` is the spaCy pipeline that computes tags, lemmas and edges once they are needed.
+    Without one, `lang` names the language to tokenize in, such as "de".
     """
-    return Corpus(as_corpus(source, Reading(pipeline, format, text_column)).shards)
+    return Corpus(as_corpus(source, Reading(pipeline or lang, format, text_column)).shards)
 
 
 def index(
@@ -68,6 +70,7 @@ def index(
     folder: str | os.PathLike[str],
     *,
     pipeline: str | None = None,
+    lang: str | None = None,
     layers: Collection[str] | None = None,
     add: bool = False,
     format: str | None = None,
@@ -80,7 +83,7 @@ def index(
     Naming a `pipeline` computes all its layers now, and `layers` only those. `scheduler` is a
     Dask cluster's address or client.
     """
-    reading = Reading(pipeline, format, text_column)
+    reading = Reading(pipeline or lang, format, text_column)
     if isinstance(source, str | os.PathLike):
         protect_inputs(Path(folder), Path(source))
     if add and layers is not None:

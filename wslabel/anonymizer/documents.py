@@ -1,0 +1,154 @@
+"""Anonymize documents: find the originals, replace them, and rebuild what points at the text."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from itertools import chain, islice
+from typing import Any
+
+from wslabel.anonymizer import DEFAULT_RECOGNIZER
+from wslabel.anonymizer.finder import Finder
+from wslabel.anonymizer.mentions import UNREAD, Mention
+from wslabel.anonymizer.metadata import Metadata, bare_fields, respelled, strings_in
+from wslabel.anonymizer.names import Names
+from wslabel.anonymizer.rewriting import GRAMMAR_LAYERS, Rewriting
+from wslabel.corpus import Reading, Source
+from wslabel.document import Document, Relation, Span, Tokens
+from wslabel.errors import logger
+from wslabel.output import PathLike
+
+_BATCH_DOCUMENTS = 16
+_PASSING_LAYERS = (*GRAMMAR_LAYERS, "lemma", "word")
+
+
+def anonymize(
+    texts: Source, *, model: PathLike = DEFAULT_RECOGNIZER, keep: Collection[str] = ()
+) -> list[Document]:
+    """The documents in order, with placeholders such as [PERSON_1], and their spans moved to match.
+
+    Ids, fields and rules' names that might hold a name are left out, unless `keep` lists them.
+    """
+    documents = Reading().documents(texts)
+    return [*anonymized(documents, Finder(model), [keep] if isinstance(keep, str) else keep)]
+
+
+def anonymized(
+    documents: Iterable[Document], finder: Finder, keep: Collection[str] = ()
+) -> Iterator[Document]:
+    """`anonymize` in flat memory."""
+    metadata, numbered = Metadata(keep), enumerate(documents)
+    replaced: Counter[str] = Counter()
+    while batch := [*islice(numbered, _BATCH_DOCUMENTS)]:
+        strings = [_strings(document, metadata) for _, document in batch]
+        distinct = [*dict.fromkeys(chain.from_iterable(strings))]
+        found = dict(zip(distinct, finder.find(distinct)))
+        for (position, document), own in zip(batch, strings):
+            mentions = {text: found[text] for text in own}
+            result = _Rebuilder(document, mentions, finder, metadata, replaced).build()
+            if not result.id:
+                result.id, metadata.new_ids = f"anonymous-{position}", metadata.new_ids + 1
+            yield result
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in replaced.most_common())
+    logger.info(f"Replaced {counts or 'nothing'}.")
+    if replaced[UNREAD]:
+        logger.warning(
+            f"Words in a script that the model cannot read are now [{UNREAD}_N]. "
+            "For texts in such a language, name a model of that language with --model."
+        )
+    metadata.report()
+
+
+def _strings(document: Document, metadata: Metadata) -> list[str]:
+    """The text, and all else that is searched like it."""
+    carriers = [document.extra, *(span.extra for span in document.spans or ())]
+    kept = [value for fields in carriers for value in metadata.kept(fields).values()]
+    return [document.text, *strings_in(kept), *([document.id] if "id" in metadata.keep else [])]
+
+
+class _Rebuilder:
+    """Builds the new document part by part, so that nothing passes by oversight."""
+
+    def __init__(
+        self,
+        document: Document,
+        mentions: Mapping[str, list[Mention]],
+        finder: Finder,
+        metadata: Metadata,
+        replaced: Counter[str],
+    ) -> None:
+        self._old, self._metadata = document, metadata
+        originals = ((text[a:b], kind) for text in mentions for a, b, kind in mentions[text])
+        self._names = Names(originals, finder.vocabulary.is_ordinary)
+        plans = {text: self._names.replacements(text, mentions[text]) for text in mentions}
+        replaced.update(new[1:].partition("_")[0] for *_, new in plans[document.text])
+        self._rewriting = Rewriting(document.text, plans[document.text])
+        self._spellings = {text: Rewriting(text, plan).text for text, plan in plans.items()}
+        self._label = cache(self._new_label)
+
+    def build(self) -> Document:
+        """Its id is empty if the old one cannot stay."""
+        old, move = self._old, self._rewriting.move
+        stays = self._metadata.id_may_stay(old.id) and not self._names.replacements(old.id)
+        stays = stays and self._spellings.get(old.id, old.id) == old.id
+        return Document(
+            id=old.id if stays else "",
+            text=self._rewriting.text,
+            spans=None if old.spans is None else [*dict.fromkeys(map(self._span, old.spans))],
+            tokens=None if old.tokens is None else self._tokens(old.tokens),
+            sentences=old.sentences and self._rewriting.move_apart(old.sentences)[0],
+            votes=[self._moved(v, source=self._source(v.source), id="") for v in old.votes],
+            relations=[
+                Relation(
+                    self._label(relation.label),
+                    tuple(self._moved(a, name=self._label(a.name)) for a in relation.arguments),
+                    tuple(map(self._source, relation.sources)),
+                )
+                for relation in old.relations
+            ],
+            context=[move(*offsets) for offsets in old.context],
+            extra=self._fields(old.extra, bare_fields(old.extra)),
+        )
+
+    def _moved(self, item: Any, **changes: Any) -> Any:
+        """A span, a vote or an argument."""
+        start, end = self._rewriting.move(item.start, item.end)
+        label = item.label and self._label(item.label)
+        return replace(item, start=start, end=end, label=label, **changes)
+
+    def _span(self, span: Span) -> Span:
+        # A copy of the text, and numbers of tokens, would be wrong now.
+        stale = ("text", "token_start", "token_end", "fragments")
+        extra = self._fields({name: span.extra[name] for name in span.extra if name not in stale})
+        if fragments := span.extra.get("fragments"):
+            extra["fragments"] = [*map(list, self._rewriting.move_apart(fragments)[0])]
+        return self._moved(span, sources=tuple(map(self._source, span.sources)), extra=extra)
+
+    def _tokens(self, tokens: Tokens) -> Tokens:
+        layers = self._metadata.passing(tokens.layers, _PASSING_LAYERS)
+        moved = self._rewriting.move_tokens(replace(tokens, layers=layers))
+        words = [token.text for token in moved]
+        layers = {
+            name: [self._layer_value(name, value, word) for value, word in zip(values, words)]
+            for name, values in moved.layers.items()
+        }
+        return replace(moved, layers=layers)
+
+    def _layer_value(self, layer: str, value: Any, word: str) -> Any:
+        if value == word or layer in ("tag", "pos", "chunk"):  # the tag MD is not Maryland
+            return value
+        return respelled(value, {text: self._label(text) for text in strings_in(value)})
+
+    def _fields(self, fields: Mapping[str, Any], safe: Collection[str] = ()) -> dict[str, Any]:
+        keep = self._metadata.keep
+        return {
+            self._label(str(name)): respelled(value, self._spellings) if name in keep else value
+            for name, value in self._metadata.passing(fields, safe).items()
+        }
+
+    def _source(self, name: str) -> str:
+        return self._label(self._metadata.source(name))
+
+    def _new_label(self, label: str) -> str:
+        placeholder = self._names.held_by(label)
+        return placeholder.strip("[]") if placeholder else label

@@ -1,0 +1,53 @@
+"""What a model's vocabulary tells of a word: whether it is an everyday one, and its usual case."""
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import regex
+
+_REMEMBERED_WORDS = 100_000
+_FOREIGN_SHARE = 0.1  # English BERT has 3% of such entries, and multilingual BERT 40%
+
+
+class Vocabulary:
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer = tokenizer
+        self._pieces = lru_cache(_REMEMBERED_WORDS)(self._count_pieces)
+        self._is_cased = tokenizer.tokenize("The") != tokenizer.tokenize("the")
+        sample = tokenizer.batch_decode([[id_] for id_ in range(0, len(tokenizer), 20)])
+        foreign = [entry for entry in sample if regex.search(r"[^\P{L}\p{Latin}]", entry)]
+        self.knows_other_scripts = len(foreign) > _FOREIGN_SHARE * len(sample)
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether it is common in small letters: `young` and `will` are, `maria` is not."""
+        return self._is_cased and self._pieces(word.lower()) == 1
+
+    def readings(self, words: list[str]) -> list[list[str]]:
+        """A sentence as it is, and again in the usual case if it has `maria` or `MARIA`.
+
+        A cased model leans on capitals, and misses most names that are written otherwise.
+        """
+        if not self._is_cased:
+            return [words]
+        sentence = " ".join(words)
+        shouts = any(
+            a.isupper() and b.isupper() and len(a) > 1 < len(b) for a, b in pairwise(words)
+        )
+        usual = [self._usual(word, sentence.islower(), shouts) for word in words]
+        return [words] if usual == words else [words, usual]
+
+    def _usual(self, word: str, whispers: bool, shouts: bool) -> str:
+        if not (word.islower() or word.isupper()) or self._pieces(word) == 1:
+            return word
+        capitalized = word.capitalize()
+        if self.is_ordinary(word):
+            return word.lower() if shouts else word
+        if self._pieces(capitalized) == 1 or (shouts and word.isupper()):
+            return capitalized
+        return capitalized if whispers and self._pieces(capitalized) <= self._pieces(word) else word
+
+    def _count_pieces(self, word: str) -> int:
+        """An unknown word counts as many."""
+        pieces = self._tokenizer.tokenize(word, verbose=False)
+        return len(word) + 1 if self._tokenizer.unk_token in pieces else len(pieces)

@@ -18,6 +18,8 @@ from experiments.data import wikipedia_corpus
 from experiments.gazetteers import comparable, gazetteers
 from wslabel.document import Document, Span
 from wslabel.synthesis import candidates
+from wslabel.synthesis.pool import Search
+from wslabel.synthesis.searcher import scorer_named
 from wslabel.table import format_table
 
 _HERE = Path(__file__).parent
@@ -57,7 +59,9 @@ def _figures(offers: list[list[list[str]]], right: Collection[str]) -> list[str]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", action="store_true", help="show each candidate as well")
-    show_rules = parser.parse_args().rules
+    parser.add_argument("--scorer", default="static")
+    arguments = parser.parse_args()
+    search = Search(scorer_named(arguments.scorer))
     corpus, lists = wslabel.read(wikipedia_corpus()), gazetteers()
     judgements = json.loads((_HERE / "one_example_judgements.json").read_bytes())
     rows = [["P@10 / P@20", "lists: first", "best of 3", "with judgements: first", "best of 3"]]
@@ -66,9 +70,9 @@ def main() -> None:
         judged = (lists[kind] | right) - wrong
         offers = []
         for example in examples:
-            offered = candidates(corpus, [example], count=_TRIES)
+            offered = candidates(corpus, [example], count=_TRIES, search=search)
             offers.append([[n for n, _ in own.matches.most_common(20, "arg")] for own in offered])
-            for own, names in zip(offered, offers[-1]) if show_rules else ():
+            for own, names in zip(offered, offers[-1]) if arguments.rules else ():
                 print(f"{precision(names, judged, 20):.2f} {own.rule.pattern.text}")
         found = {name for own in offers for names in own for name in names}
         known = lists[kind] | right | wrong

@@ -1,17 +1,18 @@
 """From a few marked examples to rules, through the API and the command."""
 
-import json
 import re
 from itertools import combinations
 
 import pytest
 
 import wslabel
-from wslabel.cli import main
+from tests.support import needs_pipeline, run, write_jsonl
 from wslabel.document import Document, Span
 from wslabel.errors import WslabelError
 from wslabel.formats import to_record
 from wslabel.synthesis import candidates
+
+pytestmark = needs_pipeline
 
 CITIES = ["Boston", "New Orleans", "Denver", "Paris", "Chicago", "Los Angeles", "Berlin", "Madrid"]
 TEXTS = [
@@ -108,7 +109,7 @@ def test_a_difference_far_from_the_entity_is_found(corpus):
 def test_unlike_examples_get_a_simple_rule_each(corpus):
     given = examples(MAYOR, "He was {born in} <Oslo>.", "Ask the {mayor of} <San Diego> now.")
     enabled = [rule for rule in wslabel.synthesize(corpus, given) if rule.enabled]
-    assert [rule.name for rule in enabled] == ["mayor-of-city", "bear-in-city"]
+    assert [rule.name for rule in enabled] == ["mayor-of-city", "born-in-city"]
     assert_fits(enabled, given)
     [best, *_] = candidates(corpus, given)
     assert_fits([best.rule], given)
@@ -133,10 +134,34 @@ def test_a_dependency_path_reaches_across_words_that_vary():
 
 
 def test_a_phrase_keeps_its_head_and_frees_its_modifiers():
-    phrases = ["I strongly recommend him", "We recommend her", "I very highly recommend them"]
+    phrases = ["I strongly recommend him", "We recommend Maria", "I very highly recommend them"]
     texts = [f"{phrase} for the post." for phrase in [*phrases, "I often saw him"]]
     rules = wslabel.synthesize(texts, examples("In short, <I warmly recommend her>."))
     assert found(rules, texts) == set(phrases)
+
+
+def test_an_example_from_the_corpus_is_no_evidence_for_its_own_context():
+    marked = "<I support this application>, and the school will protect her time."
+    texts = [example(marked).text, "We fully support his proposal.", "They took the train."]
+    rules = wslabel.synthesize(texts, examples(marked))
+    assert found(rules, texts) == {"I support this application", "We fully support his proposal"}
+
+
+def test_a_term_that_recurs_is_a_rule_by_itself():
+    texts = ["The price is fair.", "I like the price.", "What a price!", "The dog is old."]
+    assert found(wslabel.synthesize(texts, examples("The <price> is low.")), texts) == {"price"}
+
+
+def test_a_repeated_example_adds_no_rule(corpus):
+    once, twice = (wslabel.synthesize(corpus, examples(*[MAYOR] * n)) for n in (1, 2))
+    assert twice.to_yaml() == once.to_yaml()
+
+
+def test_one_path_takes_every_item_of_a_list():
+    texts = ["We saw cities such as Boston and Denver.", "Cities such as Madrid grew.", "Peru won."]
+    given = examples("They visited {cities such as} <Paris>, <Rome> and <New York>.")
+    [rule] = [rule for rule in wslabel.synthesize(texts, given) if rule.enabled]
+    assert found([rule], texts) == {"Boston", "Denver", "Madrid"}
 
 
 def test_codes_are_known_by_their_shape():
@@ -207,33 +232,27 @@ def test_an_empty_corpus_still_gives_a_rule():
     assert_fits(wslabel.synthesize([], [example(MAYOR)]), [example(MAYOR)])
 
 
-def run(*arguments):
-    with pytest.raises(SystemExit) as exit_:
-        main(["synthesize", *map(str, arguments)])
-    return exit_.value.code
-
-
 @pytest.fixture
 def files(tmp_path):
-    texts, given = tmp_path / "texts.jsonl", tmp_path / "examples.jsonl"
-    texts.write_text("".join(json.dumps({"text": text}) + "\n" for text in TEXTS))
-    given.write_text(json.dumps(to_record(example(MAYOR))))
-    return texts, given
+    texts = write_jsonl(tmp_path / "texts.jsonl", [{"text": text} for text in TEXTS])
+    return texts, write_jsonl(tmp_path / "examples.jsonl", [to_record(example(MAYOR))])
 
 
 def test_the_command_writes_a_rule_file_and_shows_what_each_rule_finds(files, tmp_path, capsys):
     texts, given = files
-    assert run(texts, "--examples", given, "-o", tmp_path / "rules.yml") == 0
+    assert run("synthesize", texts, "--examples", given, "-o", tmp_path / "rules.yml") == 0
     assert set(CITIES) <= found(wslabel.load_rules(tmp_path / "rules.yml"), TEXTS)
     assert re.search(r"mayor-of-city +yes +Boston, New Orleans", capsys.readouterr().out)
-    assert run(texts, "--examples", given, "--count", 1) == 0
-    assert len(wslabel.parse_rules(capsys.readouterr().out)) == 1
+    assert run("synthesize", texts, "--examples", given, "--count", 1) == 0
+    printed = capsys.readouterr()
+    assert len(wslabel.parse_rules(printed.out)) == 1
+    assert "Boston" not in printed.err
 
 
 def test_the_command_leaves_its_inputs_and_an_old_output_alone(files, tmp_path):
     texts, given = files
     before, old = given.read_text(), tmp_path / "old.yml"
     old.write_text("rules: []")
-    assert run(texts, "--examples", given, "-o", given) == 1
-    assert run(texts, "--examples", texts, "-o", old) == 1
+    assert run("synthesize", texts, "--examples", given, "-o", given) == 1
+    assert run("synthesize", texts, "--examples", texts, "-o", old) == 1
     assert (given.read_text(), old.read_text()) == (before, "rules: []")

@@ -6,12 +6,15 @@ from pathlib import Path
 import pytest
 
 import wslabel
+from tests.support import needs_pipeline
 from wslabel.patterns import Pattern
 from wslabel.synthesis.contextual.oracle import transitions
 from wslabel.synthesis.contextual.weights import WEIGHTS
 from wslabel.synthesis.generator import generate_rules
 from wslabel.synthesis.searcher import Limits, scorer_named, solutions
 from wslabel.synthesis.space import Space
+
+pytestmark = needs_pipeline
 
 LETTERS = Path(__file__).parent.parent / "data" / "letters" / "test.jsonl"
 

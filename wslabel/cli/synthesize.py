@@ -1,6 +1,5 @@
 """`wslabel synthesize`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,9 +55,9 @@ def synthesize(
             texts, examples, count=count, scorer=scorer, steps=steps, seconds=seconds
         )
         file.write(rules.to_yaml().encode())
-    if len(rules) <= _MOST_RULES_SHOWN:
-        # The table is the command's result, unless the rules themselves go to stdout.
-        print(_table(rules, texts), file=sys.stderr if output in (None, "-") else sys.stdout)
+    # The table quotes the corpus, so it never goes to stderr, which is often logged.
+    if output not in (None, "-") and len(rules) <= _MOST_RULES_SHOWN:
+        print(_table(rules, texts))
     enabled = sum(rule.enabled for rule in rules)
     logger.info(f"{enabled:,} of {len(rules):,} rules enabled. Try them with `wslabel label`.")
 

@@ -14,6 +14,7 @@ from wslabel.synthesis.sketch import Sketch
 from wslabel.synthesis.specification import Specification
 from wslabel.synthesis.survey import Survey
 
+_LISTED = ("NN", "JJ", "NOUN", "PROPN", "ADJ")  # tags of words that name a thing or a quality
 _LONGEST_LIST, _SHORTEST_LIST = 30, 6
 _LEAST_SHARE_OF_KIND = 0.4  # of a listed word's uses
 _MOST_RELATIVE_USES = 4
@@ -27,7 +28,7 @@ def word_list(
     """For an entity of one word, a list of it and its likes, first those that the rules find."""
     highlight = specification.highlights[0]
     _, start, end, _ = highlight.cuts
-    if end - start > 1:
+    if end - start > 1 or not (highlight.sentence.layers["tag"][start] or "").startswith(_LISTED):
         return []
     word = highlight.sentence.layers["norm"][start] or ""
     marked = {h.sentence.layers["norm"][h.cuts[1]] for h in specification.tolerated}

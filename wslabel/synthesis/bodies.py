@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
+from wslabel.patterns.parser import quote
 from wslabel.synthesis.elements import LEXICAL_LAYERS, Element, Test, inflects
 from wslabel.synthesis.examples import Sentence
 from wslabel.synthesis.searcher import Limits, solutions
@@ -13,6 +14,15 @@ from wslabel.synthesis.survey import Survey
 _LIMITS = Limits(steps=100)
 _PREPOSITIONS = ("IN", "ADP")
 _MODIFIERS = ("RB", "JJ", "ADV", "ADJ")
+_ADVERBS, _ADJECTIVES = "[tag=RB]*", "[tag=/JJ.?/]*"
+_FAMILIES = (  # tags that can stand in each other's place within a phrase
+    (("PRP", "NNP"), "[tag=PRP | tag=NNP]+"),
+    (("DT", "PRP$"), '[tag=DT | tag="PRP$"]'),
+    (("JJ", "JJR", "JJS"), _ADJECTIVES),
+    (("VBN",), "[tag=VBN | tag=JJ]"),
+    (("NN", "NNS"), "[tag=/NNS?/]"),
+    (("MD",), "[tag=MD]?"),
+)
 _MOST_HEADS = 3
 _LOWER_CASE_SHARE = 0.1  # `university` is an everyday word, `john` is not
 
@@ -42,7 +52,14 @@ def headed_bodies(specification: Specification, survey: Survey) -> list[str]:
     if len(set(tags)) == 1:
         return _name_around_head(entity, Test("tag", str(tags[0])), survey)
     heads = [token for token in range(len(entity)) if entity.tells(token) and inflects(tags[token])]
-    return [_phrase_around(entity, head) for head in heads[:_MOST_HEADS]]
+    phrases = (_phrase_around, _loose_phrase_around)
+    return [phrase(entity, head) for head in heads[:_MOST_HEADS] for phrase in phrases]
+
+
+def spelled_out(sentence: Sentence, start: int, end: int) -> str:
+    """A pattern for just these words."""
+    words = sentence.layers["norm"][max(start, 0) : end]
+    return " ".join(quote(word) if word else "[]" for word in words)
 
 
 def _name_around_head(name: Sentence, kind: Test, survey: Survey) -> list[str]:
@@ -58,16 +75,37 @@ def _name_around_head(name: Sentence, kind: Test, survey: Survey) -> list[str]:
 
 def _phrase_around(phrase: Sentence, head: int) -> str:
     """`I warmly recommend her` becomes [tag=PRP] [tag=RB]* [lemma=recommend] [tag=PRP]."""
+    return _joined(_tags_around(phrase, head))
+
+
+def _loose_phrase_around(phrase: Sentence, head: int) -> str:
+    """The same with room for further modifiers, and for a name in the place of `her`."""
+    first, *others = _tags_around(phrase, head)
+    written = [first]
+    for token, element in enumerate(others, 1):
+        before, tag = (own or "" for own in phrase.layers["tag"][token - 1 : token + 1])
+        if tag.startswith("VB") and phrase.tells(token) and before != "TO":
+            written.append(_ADVERBS)
+        elif tag in ("NN", "NNS") and not before.startswith(("NN", "JJ", "VBN")):
+            written.append(_ADJECTIVES)
+        family = (wider for tags, wider in _FAMILIES if tag in tags and token != head)
+        written.append(next(family, element))
+    return _joined(written)
+
+
+def _tags_around(phrase: Sentence, head: int) -> list[str]:
     elements = [
         Element((Test("tag", tag or ""),), "*" * (tag or "").startswith(_MODIFIERS))
         for tag in phrase.layers["tag"]
     ]
     elements[head] = Element((Test("lemma", phrase.layers["lemma"][head] or ""),))
-    return " ".join(
-        str(element)
-        for element, following in zip(elements, [*elements[1:], None])
-        if element != following or not element.is_optional
-    )
+    return [*map(str, elements)]
+
+
+def _joined(elements: list[str]) -> str:
+    """A repeat is written only once."""
+    pairs = zip(elements, [*elements[1:], None])
+    return " ".join(own for own, following in pairs if own != following or own[-1] not in "*+")
 
 
 def _is_everyday(word: str, survey: Survey) -> bool:

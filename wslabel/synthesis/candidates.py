@@ -50,9 +50,10 @@ def candidates(
     else:
         patterns = (own for own in _alternations(survey, found) if specification.is_solved_by(own))
     offered: list[Candidate] = []
-    example = specification.highlights[0].sentence.text
+    example = specification.highlights[0].sentence
     for pattern in islice((own for own in patterns if own.text not in exclude), count):
-        rule = named_rule(pattern.text, label, example, [own.rule.name for own in offered])
+        taken = [own.rule.name for own in offered]
+        rule = named_rule(pattern.text, label, example.text, taken, example.words_by_lemma)
         offered.append(Candidate(rule, survey.matches(pattern)))
     if not offered and count and not exclude:
         ids = " and ".join(dict.fromkeys(group.highlights[0].sentence.id for group in found))

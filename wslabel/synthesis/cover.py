@@ -6,7 +6,7 @@ from functools import cache
 from math import log
 
 from wslabel.synthesis.analogy import with_similar_cues, word_list
-from wslabel.synthesis.bodies import headed_bodies, kinds_of
+from wslabel.synthesis.bodies import headed_bodies, kinds_of, spelled_out
 from wslabel.synthesis.conflicts import conflict
 from wslabel.synthesis.elements import SHAPE
 from wslabel.synthesis.examples import Sentence
@@ -19,6 +19,7 @@ from wslabel.synthesis.windows import PARTS, entity_highlights
 
 _LAYERS = ("norm", "lemma", "tag", SHAPE)
 _WORTH_OF_EXAMPLES = 1.5  # times the logarithm of how many a rule covers
+_MOST_JOINED = 6  # highlights that one search tries to satisfy
 _MOST_TRIED = 40  # rules that are run on the corpus
 _STEPS_FOR_ONE_RULE, _MOST_OPTIONS = 30, 2  # beyond which a rule for several examples is contorted
 
@@ -56,6 +57,8 @@ def groups(survey: Survey, specification: Specification, search: Search) -> Iter
 def _first_group(survey: Survey, remaining: Specification, search: Search) -> Group:
     first = replace(remaining, highlights=remaining.highlights[:1])
     kinds, headed = kinds_of(first), headed_bodies(first, survey)
+    if not (highlight := first.highlights[0]).marked:
+        headed.append(spelled_out(highlight.sentence, *highlight.cuts[1:3]))
     if not (pool := fitting_sketches(first, search, [*kinds, *headed])):
         raise conflict(first, search)
     if len(remaining.highlights) > 1:
@@ -64,9 +67,13 @@ def _first_group(survey: Survey, remaining: Specification, search: Search) -> Gr
 
     @cache
     def covered(sketch: Sketch) -> set[Highlight]:
-        """A further highlight keeps a rule of its own if this one ignores its marked context."""
+        """A highlight keeps a rule of its own if this one ignores cues that only it has."""
         found = remaining.extractions(sketch.pattern)
-        further = [own for own in remaining.highlights if any(sketch.keeps_cues(own) or [True])]
+        further = [
+            own
+            for own in remaining.highlights
+            if any(sketch.keeps_cues(own)) or own.cues <= first.highlights[0].cues
+        ]
         return {*first.highlights, *(own for own in further if remaining.spans_of(own) <= found)}
 
     def promise(sketch: Sketch) -> float:
@@ -90,7 +97,8 @@ def _first_group(survey: Survey, remaining: Specification, search: Search) -> Gr
 def _joint_sketches(
     specification: Specification, search: Search, headed: list[str]
 ) -> list[Sketch]:
-    """Rules for all the highlights at once, as far as they are simple."""
+    """Rules for the first few highlights at once, as far as they are simple."""
+    specification = replace(specification, highlights=specification.highlights[:_MOST_JOINED])
     limits = replace(search.limits, steps=min(search.limits.steps, _STEPS_FOR_ONE_RULE))
     bodies = [*kinds_of(specification), *headed]
     found = fitting_sketches(specification, search._replace(limits=limits), bodies)

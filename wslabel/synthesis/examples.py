@@ -42,6 +42,11 @@ class Sentence:
         """Whether a word says enough of its surroundings to be a rule's cue."""
         return is_content(self.layers["tag"][token]) and self.layers["lemma"][token] != "be"
 
+    @property
+    def words_by_lemma(self) -> dict[str, str]:
+        pairs = zip(self.layers["lemma"], self.layers["norm"])
+        return {lemma: word for lemma, word in pairs if lemma and word}
+
     def spellings(self, token: int) -> set[str | None]:
         return {self.layers["norm"][token], self.layers["lemma"][token]}
 

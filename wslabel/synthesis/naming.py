@@ -1,7 +1,7 @@
 """Make a rule of a pattern, with a name that says what it looks for and an example."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from wslabel.corpus.normalize import fold
@@ -16,18 +16,30 @@ _MARKS = {",": "comma", ":": "colon", "(": "bracket", ")": "bracket", '"': "quot
 
 
 def named_rule(
-    pattern: str, label: str, example: str, taken: Collection[str] = (), **more: Any
+    pattern: str,
+    label: str,
+    example: str,
+    taken: Collection[str] = (),
+    spellings: Mapping[str, str] | None = None,
+    **more: Any,
 ) -> PatternRule:
     """`taken` holds the names in use, and `more` further keys of a rule file, such as `veto`."""
-    name = rule_name(Pattern(pattern), label, taken)
+    name = rule_name(Pattern(pattern), label, taken, spellings)
     entry = {"name": name, "label": label, "pattern": pattern, "example": example}
     rule = rule_from_entry(entry | more)
     assert isinstance(rule, PatternRule)
     return rule
 
 
-def rule_name(pattern: Pattern, label: str, taken: Collection[str] = ()) -> str:
+def rule_name(
+    pattern: Pattern,
+    label: str,
+    taken: Collection[str] = (),
+    spellings: Mapping[str, str] | None = None,
+) -> str:
     """The pattern's words with the label in the capture's place, or else its tags.
+
+    `spellings` gives the word to use for a lemma, since `born in` says more than `bear in`.
 
     >>> rule_name(Pattern("[lemma=mayor] of (?<arg> [tag=NNP]+)"), "CITY", {"mayor-of-city"})
     'mayor-of-city-2'
@@ -35,7 +47,9 @@ def rule_name(pattern: Pattern, label: str, taken: Collection[str] = ()) -> str:
     nodes = [*s.walk(pattern.tree, stop_at=(s.Capture, s.Step))]
     captures = [at for at, node in enumerate(nodes) if isinstance(node, s.Capture)]
     if len(captures) == 1:
-        before, after = _words(nodes[: captures[0]]), _words(nodes[captures[0] + 1 :])
+        before, after = (
+            _words(own, spellings) for own in (nodes[: captures[0]], nodes[captures[0] + 1 :])
+        )
         if before or after:
             words = [*before[-_MOST_WORDS:], label, *after[:_MOST_WORDS]]
             return unique_name(words, taken)
@@ -43,7 +57,7 @@ def rule_name(pattern: Pattern, label: str, taken: Collection[str] = ()) -> str:
         first = pattern.text[pattern.tests[0].offset :].split()[0]
         return unique_name([label, "like", first], taken)
     kinds = [test.values[0] for test in pattern.tests if test.kind == "equal"]
-    words = _words(pattern.tests) or [*dict.fromkeys(kinds)] or ["shape"]
+    words = _words(pattern.tests, spellings) or [*dict.fromkeys(kinds)] or ["shape"]
     return unique_name([label, *words[:_MOST_WORDS]], taken)
 
 
@@ -56,9 +70,10 @@ def unique_name(words: Iterable[str], taken: Collection[str]) -> str:
     return name
 
 
-def _words(nodes: Iterable[Any]) -> list[str]:
+def _words(nodes: Iterable[Any], spellings: Mapping[str, str] | None) -> list[str]:
+    spelled = {**(spellings or {}), **_MARKS}
     return [
-        _MARKS.get(node.values[0], node.values[0])
+        spelled.get(node.values[0]) or node.values[0]
         for node in nodes
         if isinstance(node, s.Test) and node.layer in LEXICAL_LAYERS and node.kind == "equal"
     ]

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from wslabel.synthesis.elements import Element
 from wslabel.synthesis.paths import paths_to
 from wslabel.synthesis.searcher import Limits, Scorer, solutions
 from wslabel.synthesis.sketch import Sketch
 from wslabel.synthesis.specification import Specification
 from wslabel.synthesis.static_scorer import static_scorer
-from wslabel.synthesis.windows import far_windows, near_windows
+from wslabel.synthesis.windows import ENTITY, far_windows, near_windows
 
 _SOLUTIONS_AS_MARKED, _SOLUTIONS_PER_WINDOW = 6, 2
 _STEPS_PER_OTHER_WINDOW = 150
@@ -45,6 +46,12 @@ def _search(windows: Iterable[Specification], search: Search, deadline: float) -
     for window in windows:
         limits = Limits(steps, deadline - time.monotonic())
         for solution in islice(solutions(window, search.scorer, limits, variety=count), count):
-            parts = [[str(e) for e in solution.elements if e.part == part] for part in range(3)]
-            yield Sketch(*map(" ".join, parts))
+            if _has_firm_ends(elements := solution.elements):
+                parts = [[str(e) for e in elements if e.part == part] for part in range(3)]
+                yield Sketch(*map(" ".join, parts))
         steps, count = min(steps, _STEPS_PER_OTHER_WINDOW), _SOLUTIONS_PER_WINDOW
+
+
+def _has_firm_ends(elements: Sequence[Element]) -> bool:
+    """An optional token at the far end of the context looks like a condition, and is none."""
+    return not any(end.is_optional and end.part != ENTITY for end in (elements[0], elements[-1]))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import log
+from itertools import pairwise
+from math import log, log2
 
 import numpy as np
 
+from wslabel.synthesis.bodies import spelled_out
 from wslabel.synthesis.sketch import Sketch
 from wslabel.synthesis.specification import Specification
 from wslabel.synthesis.survey import Survey, cut_ends
@@ -16,6 +18,9 @@ _COST_OF_A_MARKED_WORD_LEFT_OUT, _COST_OF_NO_TELLING_WORD = 1.5, 1.0
 ENOUGH_TEXTS = 30  # different extractions, beyond which a rule is no more useful
 _TRUST_IN_SECOND_KIND = 0.4  # tags say less than an entity type, but that may be wrong
 _TRUST_IN_A_BODY, _TRUST_IN_A_TELLING_BODY = 0.015, 0.5  # with no context to lean on
+_TRUST_IN_COMMON_NOUNS = 0.2  # any noun fits after `the`, and its likes may share another sense
+_WORTH_OF_NOTHING = 0.2  # texts, for a rule that finds only its example
+_TOKENS_OF_A_COPY = 5  # on either side of the entity
 _SAME, _COST_OF_OVERLAP = 0.85, 2.0  # rules that overlap this much count as one
 
 
@@ -39,6 +44,13 @@ class Ranking:
         cues = [*filter(sentence.tells, highlight.marked)] or filter(sentence.tells, around)
         self._telling = set().union(*map(sentence.spellings, cues))
         self._wanted = self._telling.union(*map(sentence.spellings, highlight.marked))
+        # An example that was taken from the corpus is no evidence for the rules made from it.
+        cuts = start - _TOKENS_OF_A_COPY, start, end, end + _TOKENS_OF_A_COPY
+        copy = Sketch(*(spelled_out(sentence, *own) for own in pairwise(cuts)))
+        self._copies = survey.count(copy)
+        is_common_noun = sentence.layers["tag"][end - 1] in ("NN", "NNS", "NOUN")
+        is_vague = is_common_noun and not any("entity=" in kind for kind in kinds)
+        self._trust_in_kind = _TRUST_IN_COMMON_NOUNS if is_vague else 1.0
         # An end at which the example cuts a name, as after `President`, may be cut elsewhere too.
         span = np.array([*specification.spans_of(highlight)])
         [self._may_be_cut] = cut_ends(specification.shard, span)
@@ -60,13 +72,22 @@ class Ranking:
         """The part of the score that the corpus gives."""
         survey, sample = self._survey, self._survey.sample(sketch)
         kinds = [replace(sketch, body=kind) for kind in self._kinds] or [sketch]
-        grounds = _TRUST_IN_A_TELLING_BODY if self._body_tells(sketch) else _TRUST_IN_A_BODY
-        if sketch.before or sketch.after:
-            grounds += max(survey.fit(kinds[0]), _TRUST_IN_SECOND_KIND * survey.fit(kinds[-1]))
-        variety = min(sample.variety, ENOUGH_TEXTS) + 0.5
+        grounds = self._trust_in_body(sketch)
+        needs_context = self._highlight.marked or not self._is_worded(sketch)
+        if (sketch.before or sketch.after) and needs_context:
+            fits = [survey.fit(kind, self._copies) for kind in (kinds[0], kinds[-1])]
+            grounds += max(fits[0], _TRUST_IN_SECOND_KIND * fits[1]) * self._trust_in_kind
+        texts = sample.variety - bool(self._copies)
+        repeats = log2(1 + max(len(sample) - self._copies - texts, 0))
+        variety = min(max(texts, 0) + repeats, ENOUGH_TEXTS) + _WORTH_OF_NOTHING
         of_the_kind = min((survey.count(kinds[0]) + 1) / (survey.count(sketch) + 1), 1)
         whole = 1 - (sample.cut_ends & ~self._may_be_cut).any(axis=1).sum() / (len(sample) + 1)
         return log(variety * grounds * ((1 + of_the_kind) / 2) ** 2 * whole**3)
+
+    def _trust_in_body(self, sketch: Sketch) -> float:
+        if sketch.is_list:
+            return _TRUST_IN_A_TELLING_BODY * self._trust_in_kind
+        return _TRUST_IN_A_TELLING_BODY if self._body_tells(sketch) else _TRUST_IN_A_BODY
 
     def _body_tells(self, sketch: Sketch) -> bool:
         return self._is_worded(sketch) or "word=/" in sketch.body

@@ -24,6 +24,12 @@ class Highlight:
         """The tokens of the sentence's marked context that it reaches over."""
         return self.sentence.context.intersection(range(self.cuts[0], self.cuts[-1]))
 
+    @property
+    def cues(self) -> set[str | None]:
+        """The lemmas of the telling words among them."""
+        lemmas = self.sentence.layers["lemma"]
+        return {lemmas[token] for token in self.marked if self.sentence.tells(token)}
+
 
 @dataclass(frozen=True, eq=False)
 class Specification:

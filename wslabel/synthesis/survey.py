@@ -71,10 +71,13 @@ class Survey:
         sample, sizes = self.sample(sketch), [shard.token_count for shard in self.shards]
         return len(sample) * sum(sizes) / max(sum(sizes[: len(sample.spans)]), 1)
 
-    def fit(self, sketch: Sketch) -> float:
-        """How often the body matches where its context does. Few matches make a low fit."""
-        contexts = self.count(replace(sketch, body=_ANYTHING))
-        return min((self.count(sketch) + 0.2) / (contexts + 2), 1)
+    def fit(self, sketch: Sketch, known: float = 0) -> float:
+        """How often the body matches where its context does, leaving out `known` matches.
+
+        Few matches make a low fit.
+        """
+        contexts = max(self.count(replace(sketch, body=_ANYTHING)) - known, 0)
+        return min((max(self.count(sketch) - known, 0) + 0.2) / (contexts + 2), 1)
 
     def overlap(self, first: Sketch, second: Sketch) -> tuple[float, float]:
         """The share of each one's extractions that the other has too; 1 if it has none."""

@@ -1,6 +1,7 @@
 """Examples of any kind in, a set of rules out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from wslabel.corpus import ShardedCorpus, Source, as_corpus
@@ -59,11 +60,16 @@ def _fitting_rules(
     corpus: ShardedCorpus, examples: Sequence[Document], count: int, search: Search
 ) -> Rules:
     by_label, survey = specifications(corpus, examples), Survey(corpus)
-    rules: dict[str, Rule] = {}
+    rules: dict[tuple[str, str], Rule] = {}
     for label, specification in by_label.items():
         for group in groups(survey, specification, search):
-            example = group.highlights[0].sentence.text
+            example = group.highlights[0].sentence
+            text, words = example.text, example.words_by_lemma
             for rank, sketch in enumerate(islice(differing(survey, group.scores), count)):
-                rule = named_rule(sketch.text, label, example, rules, enabled=not rank)
-                rules[rule.name] = rule
+                # Several examples may lead to one pattern, which is written once.
+                rule = rules.get((label, sketch.text))
+                if not rule:
+                    taken = {other.name for other in rules.values()}
+                    rule = named_rule(sketch.text, label, text, taken, words, enabled=False)
+                rules[label, sketch.text] = rule if rank else replace(rule, enabled=True)
     return Rules(rules.values())

@@ -215,9 +215,16 @@ def test_doccano_counts_utf16_units_and_scripts_do_not(tmp_path, read, caplog):
     assert marked(*read([{"text": text, "label": [[5, 10, "T"]]}])) == [("birch", "T")]
     assert not caplog.text
     [document] = read([{"text": text, "label": [[3, 8, "T"]]}])
-    assert marked(document) == [("birch", "T")] and "code points" in caplog.text
+    assert marked(document) == [("birch", "T")] and "other units" in caplog.text
     wslabel.write([document], tmp_path / "out.jsonl", format="doccano")
     assert read_jsonl(tmp_path / "out.jsonl")[0]["label"] == [[5, 10, "T"]]
+
+
+def test_accents_that_were_decomposed_since_shift_no_span(tmp_path, read):
+    text, name = "Zoe\u0308 in Zu\u0308rich", "Zu\u0308rich"
+    assert marked(*read([{"text": text, "label": [[7, 13, "CITY"]]}])) == [(name, "CITY")]
+    (tmp_path / "in").mkdir()
+    assert marked(brat(tmp_path / "in", text, "T1\tCITY 7 13\tZ\xfcrich")) == [(name, "CITY")]
 
 
 def test_a_list_of_classes_is_not_doccanos_spans(read):

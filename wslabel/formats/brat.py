@@ -17,7 +17,8 @@ INDEX = ".wslabel-brat.json"
 PART_OF = "part_of"  # the field that the spans of one discontinuous annotation share
 ARGUMENT_ONLY = "ArgumentOnly"  # the attribute of a relation's argument that is no span
 
-_TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+)\s+(\d+ +\d+(?: *; *\d+ +\d+)*)(?:\s(.*))?")
+_PAIR = r"\d{1,12} +\d{1,12}"
+_TEXT_BOUND = re.compile(rf"(T\S*)\s+(\S+)\s+({_PAIR}(?: *; *{_PAIR})*)(?:\s(.*))?")
 
 
 @dataclass

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 from wslabel.document import Document
 from wslabel.errors import WslabelError
 from wslabel.formats.files import InputFile, Placed
-from wslabel.formats.pieces import tokens_of, word_pieces
+from wslabel.formats.pieces import bounds, tokens_of, word_pieces
 from wslabel.formats.tagging import Scheme, sentence_breaks, spans_kind, tags, token_spans
 from wslabel.formats.tokenized import tokenized_document
 from wslabel.spans import TAG, TokenSpan, tags_to_spans
@@ -129,7 +129,7 @@ def _lines(document: Document, scheme: Scheme, changes: Counter[str]) -> str:
     starts, ends = tokens.starts, tokens.ends
     words = [document.text[start:end] for start, end in zip(starts, ends)]
     if "".join(words) != "".join(document.text.split()):  # tokens hold spaces, or leave text out
-        starts, ends = ([piece[side] for piece in word_pieces(document)] for side in (0, 1))
+        starts, ends = bounds(word_pieces(document))
         words = [document.text[start:end] for start, end in zip(starts, ends)]
     if _MARKER in document.text and any(
         word.lstrip("\ufeff").startswith(_MARKER) for word in words

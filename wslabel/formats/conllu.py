@@ -78,7 +78,7 @@ def _add_row(sentence: _Sentence, row: list[str], where: str) -> None:
     expected = len(sentence.rows) + 1
     if row[_ID] == str(expected):
         sentence.rows.append(row)
-    elif last := re.fullmatch(rf"{expected}-(\d+)", row[_ID]):
+    elif last := re.fullmatch(rf"{expected}-(\d{{1,9}})", row[_ID]):
         sentence.ranges[expected - 1] = (max(expected, int(last[1])), row)
     elif not re.fullmatch(r"\d+\.\d+", row[_ID]):
         raise WslabelError(

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from wslabel.document import Document
 from wslabel.formats.conllu import ESCAPES, RESULT
-from wslabel.formats.pieces import piece_heads, tokens_of, word_pieces
+from wslabel.formats.pieces import bounds, piece_heads, tokens_of, word_pieces
 from wslabel.formats.tagging import sentence_breaks, spans_kind, tags, token_spans, unspellable
 
 _LAYERS = ("lemma", "pos", "tag", "morph")
@@ -24,7 +24,7 @@ def _lines(document: Document, changes: Counter[str]) -> str:
     if not pieces:
         changes["documents left out because they have no words"] += 1
         return ""
-    starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]
+    starts, ends = bounds(pieces)
     spans = token_spans(document, starts, ends, changes)
     if barred := next((label for _, _, label in spans if "|" in label), None):
         raise unspellable(document, f"the label {barred!r}", "CoNLL-U", "bar")

@@ -9,7 +9,7 @@ import orjson
 
 from wslabel.document import Document
 from wslabel.formats.files import InputFile, Placed
-from wslabel.formats.pieces import Piece, piece_heads, spacy_pieces, tokens_of
+from wslabel.formats.pieces import Piece, bounds, piece_heads, spacy_pieces, tokens_of
 from wslabel.formats.records import Record, from_record, json_line, to_record
 from wslabel.spacy_import import import_spacy
 from wslabel.spans import touched_tokens, union_spans
@@ -127,10 +127,10 @@ def _columns(document: Document, pieces: list[Piece], known_pos: Iterable[str]) 
         columns["heads"] = [head[0] if head else number for number, head in enumerate(heads)]
         columns["deps"] = [head[1] if head else "ROOT" for head in heads]
     elif document.sentences:
-        starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]
+        starts, ends = bounds(pieces)
         firsts = {
             0,
-            *(touched_tokens(starts, ends, *bounds)[0] for bounds in document.sentences[1:]),
+            *(touched_tokens(starts, ends, *own)[0] for own in document.sentences[1:]),
         }
         columns["sent_starts"] = [number in firsts for number in range(len(pieces))]
     return columns

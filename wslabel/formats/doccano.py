@@ -2,13 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 from wslabel.document import Document
 from wslabel.formats.files import InputFile
 from wslabel.formats.json_records import json_records
-from wslabel.formats.offsets import Counting, by_widths, has_astral, settle, utf16_widths
+from wslabel.formats.offsets import (
+    Counting,
+    by_widths,
+    editor_countings,
+    has_astral,
+    settle,
+    utf16_widths,
+)
 from wslabel.formats.records import Record, binary_relation, json_line, with_text
 
 SPAN_KEYS = ("label", "labels", "entities", "annotations")  # by project type and version
@@ -27,14 +34,13 @@ def to_record(task: Record, file: InputFile, where: str) -> Record:
     items = record.pop(key)
     triples = [*map(_triple, items)]
     text = record["text"]
-    countings = [Counting(text)]
-    if has_astral(text):
-        units = by_widths(text, utf16_widths(text))
+    countings = [by_widths(text, utf16_widths(text)) if has_astral(text) else Counting(text)]
+    if record.pop(_UNITS, None) != "utf-16":
         # Scripts that write this format count code points, and doccano exports those unchanged.
-        countings = [units] if record.pop(_UNITS, None) == "utf-16" else [units, *countings]
+        countings += editor_countings(text)
     counting = settle([(start, end, None) for start, end, _ in triples], countings, where)
     if counting is not countings[0]:
-        file.notes["texts with emoji whose offsets fit as code points, not doccano's units"] += 1
+        file.notes["texts whose spans fit whole words only in other units than doccano's"] += 1
     record["spans"] = [
         {"start": counting.place(start), "end": counting.place(end), "label": label}
         for start, end, label in triples
@@ -87,6 +93,7 @@ def _task(document: Document) -> Record:
         units: Any = range(len(document.text) + 1)
         if has_astral(document.text):
             units = [*accumulate(utf16_widths(document.text), initial=0)]
+        if any(islice(editor_countings(document.text), 1, None)):
             task[_UNITS] = "utf-16"
         task["label"] = [[units[s.start], units[s.end], s.label] for s in document.spans]
     return task

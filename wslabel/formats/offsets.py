@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from unicodedata import combining, is_normalized, normalize
 
 from wslabel.document import Offsets
 from wslabel.errors import WslabelError
@@ -38,15 +39,23 @@ def has_astral(text: str) -> bool:
     return not text.isascii() and _ASTRAL.search(text) is not None
 
 
-def usual_countings(text: str) -> Iterator[Counting]:
-    """Code points, UTF-16 units, a Windows line end as one character, and UTF-8 bytes."""
+def editor_countings(text: str) -> Iterator[Counting]:
+    """Code points, UTF-16 units, and a line end or a letter with its accents as one character."""
     yield Counting(text)
     if has_astral(text):
         yield by_widths(text, utf16_widths(text))
     if "\r\n" in text:
         yield by_widths(text, (pair != ("\r", "\n") for pair in zip(" " + text, text)))
+    if not is_normalized("NFC", text):
+        yield by_widths(text, (not combining(character) for character in text))
+
+
+def usual_countings(text: str) -> Iterator[Counting]:
+    """With those that only a stored text can confirm: accents apart, and UTF-8 bytes."""
+    yield from editor_countings(text)
     if not text.isascii():
-        yield by_widths(text, (len(c.encode(errors="replace")) for c in text))
+        yield by_widths(text, (len(normalize("NFD", character)) for character in text))
+        yield by_widths(text, (len(character.encode(errors="replace")) for character in text))
 
 
 def settle(marks: Sequence[Mark], countings: Iterable[Counting], where: str) -> Counting:
@@ -89,9 +98,14 @@ def _fits(mark: Fragmented, counting: Counting) -> bool:
     if not all(0 <= start < end <= len(counting.text) for start, end in parts):
         return False
     stored, actual = mark[1], " ".join(counting.text[start:end] for start, end in parts)
-    return stored in (None, actual) or _IGNORED.sub("", stored or "") == _IGNORED.sub("", actual)
+    return stored in (None, actual) or _essence(stored or "") == _essence(actual)
+
+
+def _essence(text: str) -> str:
+    return _IGNORED.sub("", normalize("NFC", text))
 
 
 def _cuts_a_word(offset: int, counting: Counting) -> bool:
     place = counting.place(offset)
-    return 0 < place < len(counting.text) and counting.text[place - 1 : place + 1].isalnum()
+    around = counting.text[max(place - 1, 0) : place + 1]
+    return len(around) == 2 and all(c.isalnum() or combining(c) for c in around)

@@ -45,8 +45,11 @@ def write(records: Iterator[Record], columns: Columns, stream: BinaryIO) -> None
     offset, string = pa.int64(), pa.string()
     span = {"start": offset, "end": offset, "label": string, "text": string}
     span |= {"sources": pa.list_(string), "confidence": pa.float64(), _MORE: string}
-    plain = {(str,): string, (int,): pa.int64(), (float,): pa.float64(), (bool,): pa.bool_()}
-    types = {name: plain.get(tuple(kinds)) for name, kinds in columns.items()}
+    plain = {str: string, int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+    types = {
+        name: None if len(kinds) > 1 else plain.get(next(iter(kinds)))
+        for name, kinds in columns.items()
+    }
     if "spans" in types:
         types["spans"] = pa.list_(pa.struct(span))
     as_json = [name for name, type in types.items() if type is None]

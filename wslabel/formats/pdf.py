@@ -1,5 +1,6 @@
 """PDFs that have text: the file is one document, page after page."""
 
+import io
 import logging
 import re
 import unicodedata
@@ -19,8 +20,9 @@ logging.getLogger("pypdf").propagate = False
 def read(file: InputFile) -> Iterator[Placed]:
     pypdf = import_extra("pypdf", "pdf")
     with file.opened_as("PDF") as stream:
+        content = io.BytesIO(stream.read())  # pypdf jumps about, which gzip does badly
         try:
-            pages = [page.extract_text().strip() for page in pypdf.PdfReader(stream).pages]
+            pages = [page.extract_text().strip() for page in pypdf.PdfReader(content).pages]
         except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
             raise file.unreadable("it is encrypted. Save a copy without protection") from None
     if not any(pages):

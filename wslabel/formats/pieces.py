@@ -60,6 +60,10 @@ def spacy_pieces(document: Document) -> list[Piece]:
     return pieces[:-1]
 
 
+def bounds(pieces: list[Piece]) -> tuple[list[int], list[int]]:
+    return [piece.start for piece in pieces], [piece.end for piece in pieces]
+
+
 def piece_heads(tokens: Tokens, pieces: list[Piece]) -> list[tuple[int, str] | None]:
     """Each piece's head and its label, None for a root. A token keeps its first incoming edge."""
     firsts: dict[int | None, int] = {}

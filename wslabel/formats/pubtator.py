@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from wslabel.document import Document, Span
 from wslabel.errors import WslabelError
@@ -12,6 +13,7 @@ from wslabel.formats.offsets import settle, usual_countings
 from wslabel.formats.tagging import unspellable
 
 _PASSAGE = re.compile(r"\ufeff?([^|\t\n]+)\|([ta])\|(.*)")
+_OFFSET = re.compile(r"\d{1,12}")
 _MENTION_FIELDS = ("concept", "parts")  # the columns after the label
 _TITLE, _RELATIONS = "title", "concept_relations"  # the document's fields
 
@@ -66,13 +68,15 @@ def _articles(file: InputFile) -> Iterator[_Article]:
 
 
 def _is_mention(cells: list[str]) -> bool:
-    return len(cells) > 3 and cells[0].isdecimal() and cells[1].isdecimal() and cells[3] != ""
+    return len(cells) > 3 and cells[3] != "" and all(map(_OFFSET.fullmatch, cells[:2]))
 
 
 def _document(article: _Article, where: str) -> Document:
-    text = f"{article.title} {article.abstract}" if article.abstract else article.title
     marks = [(int(start), int(end), stored) for start, end, stored, *_ in article.mentions]
-    place = settle(marks, usual_countings(text), where).place
+    titles = [article.title, article.title.rstrip()]  # an editor may have padded the line
+    texts = [f"{title} {article.abstract}" if article.abstract else title for title in titles]
+    counting = settle(marks, chain.from_iterable(map(usual_countings, texts)), where)
+    text, place = counting.text, counting.place
     spans = [
         Span(
             place(start),
@@ -82,7 +86,7 @@ def _document(article: _Article, where: str) -> Document:
         )
         for (start, end, _), (_, _, _, label, *more) in zip(marks, article.mentions)
     ]
-    fields = {_TITLE: article.abstract and article.title, _RELATIONS: article.relations}
+    fields = {_TITLE: article.abstract and titles[texts.index(text)], _RELATIONS: article.relations}
     return Document(article.id, text, spans, extra={k: v for k, v in fields.items() if v})
 
 

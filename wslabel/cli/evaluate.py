@@ -2,12 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
 import wslabel
-from wslabel.cli.options import AsJson, TextColumn
+from wslabel.cli.options import AsJson, Pipeline, TextColumn
 
 
 def evaluate(
@@ -22,6 +22,7 @@ def evaluate(
         Option("--rules", metavar="RULES", help="For the page: split recall by what these find."),
     ] = None,
     seed: Annotated[int, Option(min=0, help="Of the bootstrap.")] = 0,
+    pipeline: Pipeline = None,
     text_column: TextColumn = None,
 ) -> None:
     """Score spans against gold, by relaxed and by exact match."""
@@ -31,11 +32,16 @@ def evaluate(
         raise BadParameter("it only changes the page; add --html FILE", param_hint="--rules")
     if html:
         protect_inputs(html, gold, predicted, rules)
+    expected: Any = gold
+    if pipeline:  # relaxed match counts the gold's tokens
+        shards = wslabel.read(gold, pipeline=pipeline, text_column=text_column).shards
+        expected = [shard.tokenized(number) for shard in shards for number in range(len(shard))]
+    if html:
         report = wslabel.html_report(
-            gold, predicted, html, rules=rules, seed=seed, text_column=text_column
+            expected, predicted, html, rules=rules, seed=seed, text_column=text_column
         )
     else:
-        report = wslabel.evaluate(gold, predicted, seed=seed, text_column=text_column)
+        report = wslabel.evaluate(expected, predicted, seed=seed, text_column=text_column)
     print(json.dumps(report.to_dict(), indent=2) if as_json else report)
 
 

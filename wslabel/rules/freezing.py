@@ -8,7 +8,7 @@ import textwrap
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from wslabel.rules.rule import FunctionRule
+from wslabel.rules.rule import BatchRule, FunctionRule
 
 
 class CannotFreeze(Exception):
@@ -16,6 +16,10 @@ class CannotFreeze(Exception):
 
 
 def freeze(rule: FunctionRule) -> str:
+    if isinstance(rule, BatchRule):
+        if rule.recipe is None:
+            raise CannotFreeze("it holds an object of another library")
+        return f"import wslabel\n\nRULES = {rule.recipe}\n"
     statements: dict[str, str] = {}
     _define(name := getattr(rule.function, "__name__", ""), rule.function, statements)
     decorator = f"labeling_function(label={rule.label!r}, name={rule.name!r}, veto={rule.veto})"

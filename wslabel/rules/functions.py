@@ -3,7 +3,8 @@
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from operator import index
 from pathlib import Path
@@ -15,7 +16,7 @@ from wslabel.corpus.pipeline import PIPELINE_LAYERS, MissingPipeline, add_layers
 from wslabel.document import Document, Edge, Offsets, Token, Tokens
 from wslabel.errors import WslabelError
 from wslabel.formats import read_text
-from wslabel.rules.rule import ARG, FunctionRule
+from wslabel.rules.rule import ARG, BatchRule, FunctionRule, Rule
 
 
 def document_for_rules(shard: Shard, number: int) -> Document:
@@ -30,19 +31,10 @@ def document_for_rules(shard: Shard, number: int) -> Document:
 
 
 def call(rule: FunctionRule, document: Document) -> list[Offsets]:
-    try:
+    with _blamed(rule, f"on document {document.id!r}"):
         results = rule.function(document) or ()
         single = isinstance(results, Token | re.Match) or _is_pair(results)
         results = [results] if single else list(results)
-    except MissingPipeline as error:
-        raise WslabelError(f"{rule.title} reads a layer of the tokens, but {error}") from None
-    except Exception as error:
-        # The exception's own message may quote the document, so only its type is shown.
-        code = getattr(rule.function, "__code__", None)
-        raise WslabelError(
-            f"{rule.title} raised {type(error).__name__}{_line(error, code and code.co_filename)} "
-            f"on document {document.id!r}. Mend the function; in Python, the traceback shows more."
-        ) from error
     try:
         spans = [_offsets(result) for result in results if result is not None and result != []]
     except (TypeError, ValueError, AttributeError):
@@ -59,8 +51,19 @@ def call(rule: FunctionRule, document: Document) -> list[Offsets]:
     return spans
 
 
-def load_python_rules(path: Path) -> list[FunctionRule]:
+def call_batch(rule: BatchRule, shard: Shard) -> dict[Hashable, list[tuple[int, int, int]]]:
+    """What the rule's finder gives for all its rules, by their keys."""
+    found: dict[Hashable, list[tuple[int, int, int]]] = {}
+    with _blamed(rule, "(or a rule that runs with it did)"):
+        for number, start, end, key in rule.function(shard) if shard.token_count else ():
+            found.setdefault(key, []).append((number, start, end))
+    return found
+
+
+def load_python_rules(path: Path) -> list[Rule]:
     """Run the file, and take the rules that it leaves at its top level."""
+    from wslabel.rules.ruleset import Rules  # which runs its functions with this module
+
     source = read_text(path)
     module = ModuleType(f"_wslabel_rules_{path.stem}")
     module.__file__ = str(path)
@@ -73,11 +76,27 @@ def load_python_rules(path: Path) -> list[FunctionRule]:
         ) from error
     finally:
         del sys.modules[module.__name__]  # so that its functions travel to workers by value
-    values = [
-        v for value in vars(module).values() for v in (value if type(value) is list else [value])
-    ]
-    rules = dict.fromkeys(value for value in values if isinstance(value, FunctionRule))
-    return [replace(rule, file=path) for rule in rules]
+    groups = (value if type(value) in (list, Rules) else [value] for value in vars(module).values())
+    rules = dict.fromkeys(value for group in groups for value in group if isinstance(value, Rule))
+    return [replace(rule, file=path) if isinstance(rule, FunctionRule) else rule for rule in rules]
+
+
+@contextmanager
+def _blamed(rule: FunctionRule, where: str) -> Iterator[None]:
+    try:
+        yield
+    except MissingPipeline as error:
+        raise WslabelError(f"{rule.title} reads a layer of the tokens, but {error}") from None
+    except Exception as error:
+        if isinstance(error, WslabelError) and isinstance(rule, BatchRule):
+            raise WslabelError(f"{rule.title}: {error}") from error
+        # The exception's own message may quote the document, so only its type is shown.
+        code = getattr(rule.function, "__code__", None)
+        file = code.co_filename if code else str(rule.file)
+        raise WslabelError(
+            f"{rule.title} raised {type(error).__name__}{_line(error, file)} {where}. "
+            "Mend the function; in Python, the traceback shows more."
+        ) from error
 
 
 def _line(error: Exception, filename: object) -> str:

@@ -9,9 +9,11 @@ from wslabel.errors import WslabelError
 from wslabel.rules.entries import rule_from_entry
 from wslabel.rules.functions import load_python_rules
 from wslabel.rules.grammar import GrammarReader
+from wslabel.rules.packs import rule_path
 from wslabel.rules.rule import Rule
 from wslabel.rules.ruleset import Rules
 from wslabel.rules.saving import YAML_SUFFIXES
+from wslabel.rules.spacy_patterns import PATTERN_SUFFIXES, read_spacy_patterns
 
 RuleSource = Rules | Rule | str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
 
@@ -21,9 +23,9 @@ class NoRules(WslabelError):
 
 
 def load_rules(source: RuleSource, *, variables: Mapping[str, str] | None = None) -> Rules:
-    """Rules from a YAML file, a Python file, a folder of them, or a list of any of these.
+    """Rules from a YAML file, a Python file, a folder of them, or spaCy's pattern file.
 
-    The list may also hold labeling functions, and dictionaries with a rule's keys.
+    A list may hold any of these, labeling functions, and dictionaries with a rule's keys.
     `variables` override the `vars` of the YAML files. A Python file is run.
     """
     if isinstance(source, Rules):
@@ -33,7 +35,7 @@ def load_rules(source: RuleSource, *, variables: Mapping[str, str] | None = None
     if isinstance(source, Mapping):
         return Rules([rule_from_entry(source)])
     if isinstance(source, str | os.PathLike):
-        return _load_path(Path(source), variables or {})
+        return _load_path(rule_path(source), variables or {})
     if not isinstance(source, Iterable):
         raise WslabelError(
             f"a {type(source).__name__} is not a rule. Give a path, or put "
@@ -60,6 +62,8 @@ def rule_files(folder: Path) -> list[Path]:
 def _load_path(path: Path, variables: Mapping[str, str]) -> Rules:
     if not path.exists():
         raise WslabelError(f"{path}: there is no such rule file or folder. Check the path.")
+    if path.is_file() and path.suffix.lower() in PATTERN_SUFFIXES:
+        return Rules(read_spacy_patterns(path), [path])
     # A file that another one imports runs through that one only, and may need its variables.
     outcomes: dict[Path, Iterable[Rule] | WslabelError] = {}
     used: set[Path] = set()

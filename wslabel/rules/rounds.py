@@ -14,8 +14,8 @@ from wslabel.patterns import syntax as s
 from wslabel.patterns.automaton import Automaton, TooManyMatches
 from wslabel.patterns.found import CAPTURE_END, CAPTURE_START, END, MATCH, OWNER, START, Found
 from wslabel.patterns.regexes import SearchedText
-from wslabel.rules.functions import call, document_for_rules
-from wslabel.rules.rule import ARG, FunctionRule, PatternRule, RegexRule, Rule, TermRule
+from wslabel.rules.functions import call, call_batch, document_for_rules
+from wslabel.rules.rule import ARG, BatchRule, FunctionRule, PatternRule, RegexRule, Rule, TermRule
 
 
 class Runner:
@@ -32,7 +32,8 @@ class Runner:
         self._others = {n: rule for n, rule in self.patterns.items() if n not in plain}
         self._terms = {n: rule for n, rule in enumerate(rules) if isinstance(rule, TermRule)}
         self._regexes = {n: rule for n, rule in enumerate(rules) if isinstance(rule, RegexRule)}
-        self._functions = {n: r for n, r in enumerate(rules) if isinstance(r, FunctionRule)}
+        self._functions = {n: r for n, r in enumerate(rules) if type(r) is FunctionRule}
+        self._batched = {n: rule for n, rule in enumerate(rules) if isinstance(rule, BatchRule)}
         self._labels_arg, self._is_event = np.zeros((2, len(rules)), bool)
         for number, rule in self.patterns.items():
             self._labels_arg[number] = ARG in rule.pattern.capture_names
@@ -41,7 +42,7 @@ class Runner:
     def run(self, shard: Shard, use_state: bool = True) -> Found:
         """Without `use_state`, each rule runs once and sees no mentions."""
         self._prepare(shard)
-        parts = [*self._run_by_document(shard)]
+        parts = [*self._run_by_document(shard), *self._run_batches(shard)]
         if len(self._plain_numbers):
             with explained(None):
                 found = self._plain.run(shard)
@@ -101,6 +102,13 @@ class Runner:
             for number, function in self._functions.items():
                 spans[number] += [(at, *span) for span in call(function, document)]
         return (_on_tokens(shard, found).owned_by(number) for number, found in spans.items())
+
+    def _run_batches(self, shard: Shard) -> Iterator[Found]:
+        found = {}
+        for number, rule in self._batched.items():
+            if rule.function not in found:
+                found[rule.function] = call_batch(rule, shard)
+            yield _on_tokens(shard, found[rule.function].get(rule.key, [])).owned_by(number)
 
     def _run_rounds(self, shard: Shard, found: Found) -> Found:
         """A rule runs again only in a round that has mentions it has not seen."""

@@ -1,11 +1,12 @@
-"""A labeling function: a name, a label, and one of four ways to find spans."""
+"""A labeling function: a name, a label, and one of several ways to find spans."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from wslabel.corpus import Shard
 from wslabel.document import Document
 from wslabel.patterns import Pattern
 from wslabel.patterns.regexes import TextRegex
@@ -13,6 +14,9 @@ from wslabel.patterns.terms import TermMatcher
 from wslabel.rules.priority import Priority
 
 ARG = "arg"  # the capture that a rule labels
+
+Finding = tuple[int, int, int, Hashable]  # a document's number, its characters, and a rule's key
+Finder = Callable[[Shard], Iterable[Finding]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -57,11 +61,20 @@ class TermRule(Rule):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FunctionRule(Rule):
-    function: Callable[[Document], Any] = field(repr=False)
+    function: Callable[[Any], Any] = field(repr=False)
     file: Path | None = field(default=None, repr=False)  # the rule file that defines it
 
     def __call__(self, document: Document) -> Any:
         return self.function(document)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BatchRule(FunctionRule):
+    """One label of an outside model. Rules with equal finders share one call per shard."""
+
+    function: Finder = field(repr=False)
+    key: Hashable = field(repr=False)
+    recipe: str | None = field(default=None, repr=False)  # Python that makes the rule again
 
 
 def labeling_function(

@@ -15,6 +15,7 @@ _HOMES = {
     "WslabelError": "wslabel.errors",
     "agree": "wslabel.scoring.agreement",
     "analyze": "wslabel.scoring.analysis",
+    "anonymize": "wslabel.anonymizer.documents",
     "evaluate": "wslabel.scoring",
     "html_report": "wslabel.scoring.page",
     "index": "wslabel.patterns",
@@ -32,10 +33,12 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "plugins":
+        return import_module("wslabel.plugins")
     if name not in _HOMES:
         raise AttributeError(f"module 'wslabel' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:
-    return [*_HOMES, "__version__"]
+    return [*_HOMES, "plugins", "__version__"]

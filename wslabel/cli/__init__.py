@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 import wslabel
+from wslabel.cli.anonymize import anonymize
+from wslabel.cli.convert import convert
 from wslabel.cli.demo import demo
 from wslabel.cli.evaluate import agree, evaluate
 from wslabel.cli.index import index
@@ -23,7 +25,8 @@ from wslabel.spacy_import import claim_process
 
 # Typer's own tracebacks would print local variables, and with them the user's text.
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (demo, index, search, synthesize, label, train, predict, evaluate, agree, serve):
+_MAIN_JOB = demo, index, search, synthesize, label, train, predict, evaluate
+for command in (*_MAIN_JOB, agree, convert, anonymize, serve):
     app.command()(command)
 
 

@@ -13,7 +13,7 @@ _EXAMPLES = 6
 
 def demo(model: ModelName = DEFAULT_MODEL) -> None:
     """Run the whole job on recommendation letters: rules, training, union and scores."""
-    from wslabel.extractor.comparison import compare_sides, format_comparison
+    from wslabel.extractor.comparison import format_comparison
     from wslabel.rules.packs import packs
 
     letters, test = (wslabel.read(demo_letters(split)) for split in ("train", "test"))
@@ -27,16 +27,17 @@ def demo(model: ModelName = DEFAULT_MODEL) -> None:
     print(f"\n2. {model} learns from their votes.\n", flush=True)
     extractor = wslabel.train(letters, rules, model=model)
 
+    sides = extractor.predict_sides(test)
     added = [
         f"   {span.confidence:.2f}  {one_line(letter.text[span.start : span.end])}"
-        for letter in extractor.predict(test)
+        for letter in sides["union"]
         for span in letter.spans
         if span.sources == (MODEL_SOURCE,)
     ]
     print(f"\n3. In {len(test)} new letters, the model adds or extends {len(added)} spans.\n")
     print(*added[:_EXAMPLES], sep="\n")
     print("\n4. Scores against those letters' labels.\n")
-    print(format_comparison(compare_sides(extractor, test)))
+    print(format_comparison({side: wslabel.evaluate(test, own) for side, own in sides.items()}))
 
 
 def demo_letters(split: str) -> Path:

@@ -16,12 +16,13 @@ from wslabel.cli.options import (
     TextColumn,
 )
 from wslabel.errors import logger
-from wslabel.model import DEFAULT_MODEL
 
 ModelName = Annotated[
-    str,
+    str | None,
     Option(
-        metavar="NAME", help="A token-classification encoder: its name on the hub, or a folder."
+        metavar="NAME",
+        help="A token-classification encoder: its name on the hub, or a folder. "
+        "Default: DistilBERT, multilingual if the texts are not English.",
     ),
 ]
 Epochs = Annotated[
@@ -41,10 +42,13 @@ def train(
         Path | None,
         Option(metavar="FILE", help="Annotated documents that only set how rules and model unite."),
     ] = None,
-    model: ModelName = DEFAULT_MODEL,
+    model: ModelName = None,
     epochs: Epochs = None,
     seed: Annotated[int, Option(min=0, metavar="N", help="Of the sampling and training.")] = 0,
     aggregator: AggregatorName = None,
+    recipe: Annotated[
+        str, Option(metavar="NAME", help="default, or poster: the method as it was published.")
+    ] = "default",
     pipeline: Pipeline = None,
     from_format: FromFormat = None,
     text_column: TextColumn = None,
@@ -70,6 +74,8 @@ def train(
         epochs=epochs,
         seed=seed,
         aggregator=aggregator,
+        recipe=recipe,
+        checkpoint=f"{output.resolve()}.checkpoint",
         text_column=text_column,
     )
     extractor.save(output)

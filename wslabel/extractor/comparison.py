@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 
-from wslabel.corpus import Source, as_corpus
-from wslabel.extractor.extractor import Extractor, Side
+from wslabel.corpus import Reading, Source, as_corpus
+from wslabel.extractor.extractor import Extractor
 from wslabel.scoring import Report, evaluate
 from wslabel.table import format_table
 
 
 def compare_sides(extractor: Extractor, gold: Source) -> dict[str, Report]:
     """A report each for `rules`, `model` and `union`."""
-    corpus = as_corpus(gold)
-    sides: list[Side | None] = ["rules", "model", None]
-    return {only or "union": evaluate(corpus, extractor.predict(corpus, only)) for only in sides}
+    corpus = as_corpus(gold, Reading(extractor.pipeline))
+    return {side: evaluate(corpus, own) for side, own in extractor.predict_sides(corpus).items()}
 
 
 def format_comparison(reports: Mapping[str, Report]) -> str:

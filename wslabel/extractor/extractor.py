@@ -1,13 +1,13 @@
 """Rules and a tagger that answer together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from wslabel.aggregate import Aggregator, WeakLabels
-from wslabel.corpus import Reading, Shard, Source, map_shards
+from wslabel.corpus import Reading, Shard, Source, as_corpus, map_shards
 from wslabel.corpus.cluster import Scheduler
 from wslabel.document import Document
 from wslabel.errors import WslabelError, logger
@@ -20,6 +20,7 @@ from wslabel.rules import Rules, load_rules
 
 if TYPE_CHECKING:
     from wslabel.model.tagger import Tagger
+    from wslabel.model.tagging import Tagging
 
 Side = Literal["rules", "model"]
 
@@ -27,9 +28,9 @@ Side = Literal["rules", "model"]
 class Extractor:
     """Made by `train` or `load`. The tagger, and torch with it, loads when it is first needed."""
 
-    def __init__(self, rules: Rules, open_tagger: Callable[[], "Tagger"], manifest: Manifest):
+    def __init__(self, rules: Rules, model: "Tagger | ModelFolder", manifest: Manifest) -> None:
         self.rules = rules
-        self._open_tagger = open_tagger
+        self._model = model
         self._manifest = manifest
 
     def __repr__(self) -> str:
@@ -44,9 +45,13 @@ class Extractor:
     def policy(self) -> UnionPolicy:
         return self._manifest.policy
 
+    @property
+    def pipeline(self) -> str:
+        return self._manifest.pipeline
+
     @cached_property
-    def tagger(self) -> "Tagger":
-        return self._open_tagger()
+    def tagger(self) -> "Tagging":
+        return self._model.load() if isinstance(self._model, ModelFolder) else self._model
 
     def predict(
         self, texts: Source, only: Side | None = None, *, scheduler: Scheduler = None
@@ -58,6 +63,16 @@ class Extractor:
         Dask cluster's address or client.
         """
         return list(self.stream(texts, only, scheduler=scheduler))
+
+    def predict_sides(self, texts: Source) -> dict[str, list[Document]]:
+        """What `rules`, `model` and their `union` each find, for one run of the model."""
+        corpus = as_corpus(texts, Reading(self.pipeline))
+        ruled, modelled = self.predict(corpus, "rules"), self.predict(corpus, "model")
+        united = [
+            replace(own, spans=self.policy.unite(own.spans or [], other.spans or []))
+            for own, other in zip(ruled, modelled)
+        ]
+        return {"rules": ruled, "model": modelled, "union": united}
 
     def stream(
         self,
@@ -72,7 +87,7 @@ class Extractor:
         if only not in (None, "rules", "model"):
             raise WslabelError(f"`only` is {only!r}. Use 'rules' or 'model', or None for both.")
         reading = reading or Reading()
-        reading = replace(reading, pipeline=reading.pipeline or self._manifest.pipeline)
+        reading = replace(reading, pipeline=reading.pipeline or self.pipeline)
         label = partial(_weak_labels, self.rules, self._manifest.aggregator)
         shards: Iterator[tuple[list[Document], bool]]
         if scheduler is None:  # the model stays in this process, where it uses every core itself
@@ -95,7 +110,11 @@ class Extractor:
         with replace_folder(path, MANIFEST) as folder:
             if self._manifest.has_rules:
                 self.rules.save(folder / RULES_FOLDER)
-            self.tagger.save(folder / MODEL_FOLDER)
+            self._model.save(folder / MODEL_FOLDER)
+            if not isinstance(self._model, ModelFolder):
+                from wslabel.model.quantizing import add_quantized
+
+                add_quantized(self._model, folder / MODEL_FOLDER)
             self._manifest.write(folder)
 
     def _finish(
@@ -116,8 +135,8 @@ class Extractor:
         """A copy that can be sent to a cluster: it holds the tagger's files, if it needs them."""
         if only == "rules":
             return Extractor(self.rules, ModelFolder(), self._manifest)
-        if not isinstance(folder := self._open_tagger, ModelFolder):
-            self.tagger.save((folder := ModelFolder()).path)
+        if not isinstance(folder := self._model, ModelFolder):
+            self._model.save((folder := ModelFolder()).path)
         return Extractor(self.rules, folder, self._manifest)
 
 

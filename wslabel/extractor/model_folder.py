@@ -1,15 +1,16 @@
 """A saved tagger, which takes its files along when it is sent to another machine."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from wslabel.model.tagger import Tagger
+    from wslabel.model.tagging import Tagging
 
 
 class ModelFolder:
-    """Call it for the tagger. Without a path it is a private folder, removed with this object."""
+    """Without a path it is a private folder, removed with this object."""
 
     def __init__(self, path: Path | None = None) -> None:
         if path is None:
@@ -17,10 +18,13 @@ class ModelFolder:
             path = Path(self._scratch.name)
         self.path = path
 
-    def __call__(self) -> "Tagger":
-        from wslabel.model.tagger import Tagger
+    def load(self) -> "Tagging":
+        from wslabel.model.saved import load_tagger
 
-        return Tagger.load(self.path)
+        return load_tagger(self.path)
+
+    def save(self, folder: Path) -> None:
+        shutil.copytree(self.path, folder, dirs_exist_ok=True)
 
     def __reduce__(self) -> tuple[object, ...]:
         files = (file for file in self.path.rglob("*") if file.is_file())

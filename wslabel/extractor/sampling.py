@@ -23,8 +23,7 @@ def sample_sentences(
     if that is more. Rare labels are served first.
     """
     lengths = np.concatenate([np.diff(part.votes.shard.sentence_starts) for part in parts])
-    firsts = bounds([len(part.votes.shard.sentence_starts) - 1 for part in parts])
-    by_label = _sentences_by_label(parts, firsts)
+    by_label = sentences_by_label(parts)
     is_labelled = np.zeros(len(lengths), bool)
     is_labelled[np.concatenate(by_label)] = True
 
@@ -40,20 +39,26 @@ def sample_sentences(
     chosen[draw(np.flatnonzero(is_labelled & ~chosen), room)] = True
     balanced = max(_UNLABELLED_PER_LABELLED * lengths[chosen].sum(), _MIN_UNLABELLED_WORDS)
     chosen[draw(np.flatnonzero(~is_labelled), min(balanced, (1 - share) * words))] = True
+    return chosen_sentences(parts, chosen, random)
 
+
+def chosen_sentences(
+    parts: Sequence[WeakLabels], chosen: Array, random: np.random.Generator
+) -> list[Sentence]:
+    """In random order. `chosen` says of each sentence of the corpus whether it is wanted."""
     sentences = [
         sentence
-        for part, (first, end) in zip(parts, pairwise(firsts))
+        for part, (first, end) in zip(parts, pairwise(_first_sentences(parts)))
         if chosen[first:end].any()
         for sentence in sentences_of(part, np.flatnonzero(chosen[first:end]).tolist())
     ]
     return [sentences[index] for index in random.permutation(len(sentences))]
 
 
-def _sentences_by_label(parts: Sequence[WeakLabels], firsts: Array) -> list[Array]:
+def sentences_by_label(parts: Sequence[WeakLabels]) -> list[Array]:
     """For each label, the sentences that have it, counted through the corpus."""
     found: dict[str, list[Array]] = {}
-    for part, first in zip(parts, firsts):
+    for part, first in zip(parts, _first_sentences(parts)):
         starts = part.votes.shard.sentence_starts
         spans, numbers = spread(
             containing(starts, part.start), containing(starts, part.end - 1) + 1
@@ -62,3 +67,7 @@ def _sentences_by_label(parts: Sequence[WeakLabels], firsts: Array) -> list[Arra
             own = np.unique(numbers[part.label[spans] == label]) + first
             found.setdefault(part.votes.labels[label], []).append(own)
     return [np.concatenate(found[label]) for label in sorted(found)]
+
+
+def _first_sentences(parts: Sequence[WeakLabels]) -> Array:
+    return bounds([len(part.votes.shard.sentence_starts) - 1 for part in parts])

@@ -16,7 +16,7 @@ from wslabel.model.decoding import Prediction
 from wslabel.model.examples import Example
 
 if TYPE_CHECKING:
-    from wslabel.model.tagger import Tagger
+    from wslabel.model.tagging import Tagging
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ def sentences_of(
     ]
 
 
-def tag(tagger: "Tagger", sentences: Sequence[Sentence]) -> list[list[Span]]:
+def tag(tagger: "Tagging", sentences: Sequence[Sentence]) -> list[list[Span]]:
     """The model's spans in each sentence."""
     predictions = tagger.predict([sentence.words for sentence in sentences])
     return [*map(Sentence.model_spans, sentences, predictions)]

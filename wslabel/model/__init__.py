@@ -4,3 +4,4 @@ Nothing is imported here, so that `examples` and `decoding` can be used without 
 """
 
 DEFAULT_MODEL = "distilbert/distilbert-base-uncased"
+MULTILINGUAL_MODEL = "distilbert/distilbert-base-multilingual-cased"

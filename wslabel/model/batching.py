@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wslabel.model.windows import Window
+from wslabel.model.windows import Integers, Window
 
 
 def length_sorted_batches(
@@ -25,3 +25,16 @@ def length_sorted_batches(
             longest = lengths[index]
         batches[-1].append(windows[index])
     return [batches[index] for index in random.permutation(len(batches))] if random else batches
+
+
+def padded(
+    batch: Sequence[Window], padding: int
+) -> tuple[dict[str, Integers], tuple[Integers, Integers]]:
+    """An encoder's inputs by name, and the row and column of each decided word's first subword."""
+    lengths = np.array([len(window.subwords) for window in batch])
+    is_text = np.arange(lengths.max()) < lengths[:, None]
+    subwords = np.full(is_text.shape, padding, dtype=np.int64)
+    subwords[is_text] = np.concatenate([window.subwords for window in batch])
+    rows = np.repeat(np.arange(len(batch)), [len(window.words) for window in batch])
+    columns = np.concatenate([window.starts for window in batch])
+    return {"input_ids": subwords, "attention_mask": is_text.astype(np.int64)}, (rows, columns)

@@ -11,6 +11,7 @@ import transformers
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from wslabel.errors import WslabelError
+from wslabel.model.saved import cause_of, explained
 from wslabel.output import PathLike
 
 
@@ -43,18 +44,13 @@ def load_pretrained(model: PathLike, tags: list[str] | None = None) -> tuple[Any
     try:
         return _load(name, local_files_only=False, **head)
     except Exception as error:
-        raise WslabelError(f"Cannot load the model {name}: {_cause(error)}. {fix}.") from error
+        raise WslabelError(f"Cannot load the model {name}: {cause_of(error)}. {fix}.") from error
 
 
 def load_saved(folder: Path) -> tuple[Any, Any]:
     """What `save` wrote, without a connection and without pickle."""
-    try:
+    with explained(folder):
         return _load(str(folder.resolve(strict=True)), local_files_only=True, use_safetensors=True)
-    except Exception as error:
-        raise WslabelError(
-            f"Cannot load the model in {folder}: {_cause(error)}. "
-            "Copy the whole extractor folder again, or train a new one."
-        ) from error
 
 
 def save(network: Any, tokenizer: Any, folder: Path) -> None:
@@ -81,11 +77,9 @@ def _load(name: str, local_files_only: bool, **options: Any) -> tuple[Any, Any]:
     # Without its files, transformers makes a tokenizer that knows no word.
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise FileNotFoundError("its tokenizer's files are missing")
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise ValueError("its tokenizer is not one of the tokenizers library")
     return network, tokenizer
-
-
-def _cause(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
 
 
 @contextmanager

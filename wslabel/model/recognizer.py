@@ -6,7 +6,6 @@ from itertools import islice
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import AutoConfig
 
 from wslabel.document import Document, Span, Token
 from wslabel.errors import WslabelError
@@ -25,8 +24,8 @@ class Recognizer:
     """A token classifier with IO, BIO or BILOU tags. `labels` are its own, without prefixes."""
 
     def __init__(self, model: PathLike) -> None:
-        tags = [tag for _, tag in sorted(AutoConfig.from_pretrained(model).id2label.items())]
-        network, self.tokenizer = encoder.load_pretrained(model, tags)
+        network, self.tokenizer = encoder.load_pretrained(model)
+        tags = [tag for _, tag in sorted(network.config.id2label.items())]
         if OUTSIDE not in tags:
             raise WslabelError(
                 f"The model {model} was not trained to find entities: it has no tag {OUTSIDE}. "
@@ -39,8 +38,7 @@ class Recognizer:
         self._opens = np.array([bool(part) and tag[0] in "BSU" for part, tag in zip(parts, tags)])
         self._device = best_device()
         self._network = network.to(self._device).eval()
-        positions = getattr(network.config, "max_position_embeddings", 512) - 2
-        self._windower = Windower(self.tokenizer, positions)
+        self._windower = Windower.of(self.tokenizer, network.config)
 
     def spans(self, documents: Sequence[Document]) -> list[list[Span]]:
         """The entities of documents that have `tokens` and `sentences`, in characters."""

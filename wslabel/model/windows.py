@@ -1,12 +1,16 @@
 """Sentences of words, cut into windows of subwords that an encoder can take."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 Integers = NDArray[np.int64]
 
@@ -32,13 +36,24 @@ class Windower:
     A word that yields no subword, such as a zero-width space, is in no window.
     """
 
-    def __init__(self, tokenizer: Any, max_positions: int) -> None:
-        self._tokenizer = tokenizer
+    def __init__(self, tokenizer: "Tokenizer", length: int, padding: int) -> None:
+        """`tokenizer` becomes the windower's own. `padding` is the id that fills a batch."""
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a text is only text
+        self._tokenizer, self.length, self.padding = tokenizer, length, padding
         self._prefix, self._suffix = _special_tokens(tokenizer)
-        length = min(MAX_WINDOW_SUBWORDS, max_positions, tokenizer.model_max_length)
         self._room = length - len(self._prefix) - len(self._suffix)
         self._margin = self._room // 8
         self._word_limit = min(MAX_WORD_SUBWORDS, self._room - 2 * self._margin)
+
+    @classmethod
+    def of(cls, tokenizer: Any, config: Any) -> "Windower":
+        """For a tokenizer and a config of transformers."""
+        # RoBERTa and its kin keep two positions for themselves.
+        positions = getattr(config, "max_position_embeddings", 512) - 2
+        length = min(MAX_WINDOW_SUBWORDS, positions, tokenizer.model_max_length)
+        return cls(deepcopy(tokenizer.backend_tokenizer), length, tokenizer.pad_token_id or 0)
 
     def cut(self, sentences: Sequence[Sequence[str]]) -> list[Window]:
         """The windows of all the sentences, in order."""
@@ -52,16 +67,10 @@ class Windower:
     def _pieces(self, sentences: Sequence[Sequence[str]]) -> dict[str, list[int]]:
         """Subword ids by word. A word is split once, however often it occurs."""
         vocabulary = list(set(chain.from_iterable(sentences)))
-        if not vocabulary:
-            return {}
-        encoded = self._tokenizer(
-            [[word] for word in vocabulary],
-            is_split_into_words=True,
-            add_special_tokens=False,
-            split_special_tokens=True,  # "[SEP]" in a text is only text
-            verbose=False,
-        )["input_ids"]
-        return {word: ids[: self._word_limit] for word, ids in zip(vocabulary, encoded)}
+        encoded = self._tokenizer.encode_batch_fast(
+            [[word] for word in vocabulary], is_pretokenized=True, add_special_tokens=False
+        )
+        return {word: own.ids[: self._word_limit] for word, own in zip(vocabulary, encoded)}
 
     def _windows(self, sentence: int, pieces: list[list[int]]) -> Iterator[Window]:
         subwords = list(chain.from_iterable(pieces))
@@ -84,8 +93,8 @@ class Windower:
             first = last
 
 
-def _special_tokens(tokenizer: Any) -> tuple[list[int], list[int]]:
+def _special_tokens(tokenizer: "Tokenizer") -> tuple[list[int], list[int]]:
     """The ids that the tokenizer puts before a text, and those that it puts after."""
-    probe = tokenizer(["a"], is_split_into_words=True, return_special_tokens_mask=True)
-    ids, special = probe["input_ids"], probe["special_tokens_mask"]
+    probe = tokenizer.encode(["a"], is_pretokenized=True)
+    ids, special = probe.ids, probe.special_tokens_mask
     return ids[: special.index(0)], ids[len(ids) - special[::-1].index(0) :]

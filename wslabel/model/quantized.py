@@ -1,0 +1,38 @@
+"""The tagger with 8-bit weights, on ONNX Runtime. It needs neither torch nor transformers."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from wslabel.model.batching import padded
+from wslabel.model.saved import QUANTIZED_FILE, explained
+from wslabel.model.tagging import Tagging
+from wslabel.model.windows import Window, Windower
+
+SETTINGS_KEY = "wslabel"  # in the ONNX file's metadata
+
+onnxruntime.disable_telemetry_events()
+
+
+class QuantizedTagger(Tagging):
+    # Activations are scaled per batch, so a small one is also the more exact.
+    batch_subwords = 512
+
+    def __init__(self, folder: Path) -> None:
+        with explained(folder):
+            self._session = onnxruntime.InferenceSession(
+                folder / QUANTIZED_FILE, providers=["CPUExecutionProvider"]
+            )
+            settings = json.loads(self._session.get_modelmeta().custom_metadata_map[SETTINGS_KEY])
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        windower = Windower(tokenizer, settings["length"], settings["padding"])
+        super().__init__(dict(enumerate(settings["tags"])), windower)
+
+    def probabilities(self, batch: Sequence[Window]) -> NDArray[np.float32]:
+        inputs, firsts = padded(batch, self.windower.padding)
+        return self._session.run(None, inputs)[0][firsts]

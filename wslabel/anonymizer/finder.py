@@ -33,15 +33,15 @@ _ONE_LETTER = regex.compile(r"[A-Za-z]")  # the D of Ph.D.
 
 class Finder:
     def __init__(self, model: PathLike, threshold: float = THRESHOLD) -> None:
-        self._recognizer, self._threshold = Recognizer(model), threshold
-        labels = self._recognizer.labels
+        self.recognizer, self.threshold = Recognizer(model), threshold
+        labels = self.recognizer.labels
         self._kinds = {label: _KINDS[label.upper()] for label in labels if label.upper() in _KINDS}
         if missing := {PERSON, ORG, PLACE} - {*self._kinds.values()}:
             raise WslabelError(
                 f"The model {model} has no label for {min(missing)}, only {', '.join(labels)}. "
                 "Name one that finds PER, ORG and LOC."
             )
-        self.vocabulary = Vocabulary(self._recognizer.tokenizer)
+        self.vocabulary = Vocabulary(self.recognizer.tokenizer)
 
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
         """Each text's mentions, in no order. They may overlap."""
@@ -51,8 +51,8 @@ class Finder:
             for words in sentences
             for spelling in self.vocabulary.readings([plain(word[0]) for word in words])
         ]
-        predictions = self._recognizer.predict(
-            [spelling for *_, spelling in inputs], self._kinds, self._threshold
+        predictions = self.recognizer.predict(
+            [spelling for *_, spelling in inputs], self._kinds, self.threshold
         )
         named: list[list[Mention]] = [[] for _ in texts]
         for (number, words, _), own in zip(inputs, predictions):

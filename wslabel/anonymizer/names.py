@@ -54,6 +54,8 @@ class Names:
             if self._identities[key][0] in (ORG, PLACE):
                 self._add_rare_words(spellings[key], self._identities[key])
 
+        self._acronyms = {key for key in kinds if ORG in kinds[key] and spellings[key].isupper()}
+        self._acronyms -= self._stems
         self._sought = {
             key
             for key in {*kinds, *self._stems, *self._only_capitalized} - _NO_NAMES
@@ -84,9 +86,12 @@ class Names:
         ]
 
     def held_by(self, label: str) -> str | None:
-        """The placeholder of an original in a label. The label PER does not name Per Olsson."""
+        """The placeholder of an original in a label or a field's name.
+
+        PER does not name Per Olsson, and GPA stays even if the model took it for an organization.
+        """
         for start, end, key in self._occurrences(label):
-            if not self._is_prose(label[start:end].lower(), key):
+            if key not in self._acronyms and not self._is_prose(label[start:end].lower(), key):
                 return self._placeholder(key)
         return None
 

@@ -14,7 +14,7 @@ _LABEL = r"[\w\p{Cf}-]{1,63}+"
 _AT = r"(?:[@＠]|\s?[\[({<]at[\])}>]\s?|%40)"
 _DOT = r"(?:\.|\s?[\[({<]dot[\])}>]\s?)"
 _MAILBOX = r"(?<![\w.+%-])\w[\w\p{Cf}.+%'’=-]{0,63}+"
-_ENDINGS = r"com|org|net|edu|gov|mil|info|biz|io|ai|dev|app|eu|uk|ca|au|nz|de|fr|es|nl|ch|cn|jp|br"
+_ENDING = r"(?i:com|org|net|edu|gov)|mil|info|biz|dev|app|(?<=\w{3}\.|\.(?:co|ac)\.)[a-z]{2}"
 # Brackets count only in pairs, and the sentence keeps its last mark.
 _PATH = r"""(?:[^\s<>"“”()\[\].,;:!?'’]|\([^\s()]{0,99}\)|[.,;:!?'’]{1,9}+(?=[\w/#%~(=-]))++"""
 _HOST = rf"(?<![\w.@-])(?:{_LABEL}\.){{1,9}}"
@@ -27,7 +27,7 @@ _SHAPES = [
     (EMAIL, rf"{_MAILBOX} (?:@|(?i:at)) {_LABEL}(?: (?i:dot) {_LABEL}){{1,9}}"),
     (EMAIL, rf"{_MAILBOX} @ {_LABEL}(?:\.{_LABEL}){{1,9}}"),
     (URL, rf"(?i)\b(?:[a-z]{{2,9}}://|www\.){_PATH}"),
-    (URL, rf"{_HOST}(?:[a-z]{{2,9}}(?=/\w)|{_ENDINGS}|COM|ORG|NET|EDU|GOV)\b(?:(?=/){_PATH})?"),
+    (URL, rf"{_HOST}(?:[a-z]{{2,9}}(?=/\w)|{_ENDING})\b(?:(?=/){_PATH})?"),
     (PERSON, r"(?<![\w@])@\K\p{L}\w++"),
     (PERSON, rf"\b(?:{'|'.join(TITLES)})\.?[^\S\n](?!(?:{'|'.join(TITLES)})\b)\K{_CAPITALIZED}"),
     (PLACE, rf"\b\d{{1,5}}[A-Z]? (?:[A-Z\d][\w'’]*+\.? ){{1,4}}(?:{_STREETS})\b"),
@@ -43,11 +43,13 @@ _NUMBER = regex.compile(
 )
 _EXTENSION = regex.compile(r"(?i),?\h?(?:x|ext\.?|extension)\h?\d{1,6}\b")
 _YEAR = r"(?:1\d|20)\d\d"
-_FIGURE = (
-    rf"\(?(?:\d\d?([-./])\d\d?\1(?:{_YEAR}|\d\d)|{_YEAR}(?:{_GAP}\d\d?){{0,2}}|\d+\.\d+|\d\d?)\)?"
-)
+_DATE = rf"[0-3]?\d([-./])[0-3]?\d\1(?:{_YEAR}|\d\d(?!\1))|{_YEAR}(?:{_GAP}[0-3]?\d){{0,2}}"
+_FIGURE = rf"\(?(?:{_DATE}|\d+\.\d+|\d\d?)\)?"
 _NO_PHONE = regex.compile(
-    rf"{_FIGURE}(?:{_GAP}{_FIGURE}){{0,2}}|{_YEAR}(?:{_GAP}{_YEAR})++|[1-9]\d?(?:[\h.]\d{{3}}){{2}}"
+    rf"(?:{_FIGURE}(?:(?!\.\d){_GAP}|$)){{1,3}}"
+    rf"|{_YEAR}(?:{_GAP}{_YEAR})++"
+    rf"|\d++\.\d++(?:(?!\.){_GAP}\d++\.\d++)++"
+    r"|[1-9]\d?(?:[\h.]\d{3}){2}"
 )
 _FEWEST_DIGITS = 7
 

@@ -1,18 +1,20 @@
 """The corpus as users hold it: one that can be searched and saved."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from wslabel.corpus import Reading, ShardedCorpus, Source, as_corpus
+from wslabel.corpus import Reading, Shard, ShardedCorpus, Source, as_corpus
 from wslabel.corpus.cluster import Scheduler
 from wslabel.corpus.index import Progress, add_to_corpus, write_corpus
 from wslabel.corpus.pipeline import PIPELINE_LAYERS, MissingPipeline
+from wslabel.corpus.threads import map_in_threads
 from wslabel.errors import WslabelError, logger
 from wslabel.output import protect_inputs
 from wslabel.patterns.diagnosis import Inventory, diagnose, inventory
+from wslabel.patterns.found import Found
 from wslabel.patterns.matches import Matches
 from wslabel.patterns.pattern import Pattern
 
@@ -23,17 +25,12 @@ class Corpus(ShardedCorpus):
     def search(self, pattern: str | Pattern, limit: int | None = None) -> Matches:
         """The matches of a pattern, or the first `limit` of them. Missing layers are computed."""
         query = Pattern(pattern) if isinstance(pattern, str) else pattern
-        parts, count = [], 0
         try:
             if limit is None:
                 self.require(query.layers)
-            for shard in self.shards:
-                found = query.find(shard)
-                if limit is not None and count + len(found) >= limit:
-                    parts.append((shard, found.take(np.arange(limit - count))))
-                    break
-                parts.append((shard, found))
-                count += len(found)
+                parts = [*zip(self.shards, map_in_threads(query.find, self.shards))]
+            else:
+                parts = [*self._first_matches(query, limit)]
         except MissingPipeline as error:
             raise error.needed_by("the pattern", query.layers) from None
         matches = Matches(parts)
@@ -43,6 +40,15 @@ class Corpus(ShardedCorpus):
         if query.mentioned and not query.is_event:
             logger.warning("@%s is what a rule finds; use it in a rule file", min(query.mentioned))
         return matches
+
+    def _first_matches(self, query: Pattern, limit: int) -> Iterator[tuple[Shard, Found]]:
+        for shard in self.shards:
+            found = query.find(shard)
+            if len(found) >= limit:
+                yield shard, found.take(np.arange(limit))
+                return
+            yield shard, found
+            limit -= len(found)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the corpus with the layers it has now; `wslabel.read` opens it again."""

@@ -13,6 +13,7 @@ import numpy as np
 from wslabel.corpus import Shard, ShardedCorpus, Source, as_corpus, map_shards
 from wslabel.corpus.cluster import Scheduler
 from wslabel.corpus.pipeline import MissingPipeline
+from wslabel.corpus.threads import map_in_threads
 from wslabel.patterns import Capture
 from wslabel.patterns.diagnosis import inventory
 from wslabel.patterns.found import END, OWNER, START, Found
@@ -75,8 +76,12 @@ class Rules(Sequence[Rule]):
 
     def apply(self, corpus: Source, *, scheduler: Scheduler = None) -> Votes:
         """Every rule's votes, and the `votes` that the documents brought."""
-        source = self._prepared(corpus) if scheduler is None else corpus
-        parts = [*map_shards(self.vote, source, scheduler=scheduler)]
+        if scheduler is not None:
+            parts = [*map_shards(self.vote, corpus, scheduler=scheduler)]
+        elif self.has_python:
+            parts = [*map(self.vote, self._prepared(corpus).shards)]
+        else:
+            parts = map_in_threads(self.vote, self._prepared(corpus).shards)
         checkup = Checkup()
         for votes in parts:
             checkup.add(self.observe(votes))

@@ -11,7 +11,7 @@ from spacy.matcher import Matcher
 
 import wslabel
 from experiments import data
-from tests.support import needs_pipeline, read_jsonl, run, write_jsonl
+from tests.support import annotated, needs_pipeline, read_jsonl, run, write_jsonl
 from wslabel.plugins.spacy import from_pipeline
 
 FASHION = data._LOCAL_COPIES / "prodigy-fashion"
@@ -148,6 +148,18 @@ def test_token_patterns_match_what_spacys_matcher_matches(tmp_path):
         assert [(v.start, v.end) for v in ours if v.label == label] == expected, patterns[
             int(label[1:])
         ]
+
+
+def test_token_patterns_test_the_layers(tmp_path):
+    tokens = [{"ENT_TYPE": "PER", "DEP": "nsubj"}, {"DEP": "ROOT", "LEMMA": "run"}]
+    tokens += [{"POS": "ADV", "TAG": "RB", "ENT_TYPE": ""}]
+    rules = wslabel.load_rules(
+        write_jsonl(tmp_path / "p.jsonl", [{"label": "A", "pattern": tokens}])
+    )
+    layers = {"entity": "PER O O", "lemma": "Ana run far", "pos": "X X ADV", "tag": "X X RB"}
+    parses = [[(1, 0, "nsubj"), (1, 2, "advmod")], [(1, 0, "nsubj"), (2, 1, "dep")]]
+    records = [annotated("Ana ran far", edges, **layers) for edges in parses]
+    assert spans_of(rules, records) == [[(0, 11, "A")], []]
 
 
 def test_a_pattern_file_is_rules_for_the_command_line(tmp_path):

@@ -20,7 +20,9 @@ def pipeline_rules(pipeline: Any, labels: Labels | None, name: str | None) -> Ru
     setters = [pipe for pipe in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(pipe).assigns]
     known = {label for pipe in setters for label in getattr(nlp.get_pipe(pipe), "labels", ())}
     # A component of the user's own may set entities without saying so.
-    is_listed = labels is None or all(pipe in nlp.pipe_labels for pipe in nlp.pipe_names[-1:])
+    is_listed = labels is None or all(
+        type(p).__module__.startswith("spacy.") for _, p in nlp.pipeline
+    )
     names = renaming(labels, sorted(known) if is_listed else None)
     name = name or (Path(saved).name if saved else f"{nlp.lang}_{nlp.meta['name']}")
     return model_rules(finder, name, names, "spacy.from_pipeline", saved)

@@ -2,8 +2,9 @@
 
 Credit belongs to their makers: WikiWars (Mazur and Dale 2010), LaptopReview (Pontiki et al. 2014),
 BC5CDR (J. Li et al. 2016), NCBI disease (Doğan et al. 2014), WikiGold (Balasuriya et al. 2009),
-SemEval-2010 task 8 (Hendrickx et al. 2010) and Wikipedia's editors. The labeling functions come
-from Y. Li et al. 2021, after Safranchik et al. 2020, and for WikiGold from Zhang et al. 2021.
+SubstanReview (Guo et al. 2023), SemEval-2010 task 8 (Hendrickx et al. 2010) and Wikipedia's
+editors. The labeling functions come from Y. Li et al. 2021, after Safranchik et al. 2020, and for
+WikiGold from Zhang et al. 2021.
 """
 
 import gzip
@@ -44,12 +45,14 @@ def load(name: str, split: str, *, votes: bool = False) -> list[Document]:
         return list(read_documents(fetch(f"bc5cdr/CDR_{_BC5CDR_FILES[split]}Set.PubTator.txt")))
     if name == "semeval2010-task8" and split in _SEMEVAL_FILES and not votes:
         return _semeval(fetch(f"{name}/{_SEMEVAL_FILES[split]}"))
+    if name == "substanreview" and split in ("train", "test") and not votes:
+        return _evaluative_claims(fetch(f"{name}/annotation_final/{split}.jsonl"))
     if name in WEAK_SETS and split in _WEAK_FILES:
         return _weak_set(name, _WEAK_FILES[split], votes)
     raise WslabelError(
-        f"There is no {split!r} split of {name!r}{' with votes' if votes else ''}. Choose wikiwars "
-        "or semeval2010-task8 (train, test; no votes), bc5cdr (train, dev, test; no votes) "
-        f"or one of {', '.join(WEAK_SETS)} (train, dev, test)."
+        f"There is no {split!r} split of {name!r}{' with votes' if votes else ''}. Choose "
+        "wikiwars, substanreview or semeval2010-task8 (train, test; no votes), bc5cdr (train, "
+        f"dev, test; no votes) or one of {', '.join(WEAK_SETS)} (train, dev, test)."
     )
 
 
@@ -70,7 +73,7 @@ def wikipedia_corpus() -> Path:
     """The articles as a corpus with every layer. It is indexed once, in pooch's cache."""
     folder = pooch.os_cache("wslabel") / "wikipedia-en.corpus"
     if not folder.exists():
-        print("Indexing Wikipedia once, which takes a quarter of an hour.", file=sys.stderr)
+        print("Indexing Wikipedia once, which takes 15 to 30 minutes.", file=sys.stderr)
         articles = chain.from_iterable(map(read_documents, wikipedia_files()))
         wslabel.index(articles, folder, pipeline="en_core_web_sm")
     return folder
@@ -107,6 +110,19 @@ def _wikiwars_article(path: Path) -> Document:
         spans.append(Span(start, len(text), outermost.tag))
         text += outermost.tail or ""
     return Document(path.name.removesuffix(".key.xml"), text, spans)
+
+
+def _evaluative_claims(path: Path) -> list[Document]:
+    """Positive and negative claims, and the major one, as one label and without outer space."""
+    documents = []
+    for review in map(json.loads, path.read_bytes().splitlines()):
+        text, spans = review["review"], []
+        for start, end, label in review["label"]:
+            if not label.startswith("Jus") and (words := text[start:end].strip()):
+                start = text.index(words, start)
+                spans.append(Span(start, start + len(words), "EVAL"))
+        documents.append(Document(f"{path.stem}-{review['id']}", text, spans))
+    return documents
 
 
 def _semeval(path: Path) -> list[Document]:

@@ -3,4 +3,4 @@
 from experiments.union import main
 
 if __name__ == "__main__":
-    main("laptopreview-weak", "laptop.yml", __doc__)
+    main("laptopreview-weak", "laptop", __doc__)

@@ -3,13 +3,10 @@
 import argparse
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import wslabel
 from experiments.data import load
 from wslabel.extractor.comparison import compare_sides, format_comparison
-
-_RULE_PACKS = Path(__file__).resolve().parent.parent / "labelfns"
 
 
 def main(data_set: str, rule_pack: str, description: str | None) -> None:
@@ -19,7 +16,7 @@ def main(data_set: str, rule_pack: str, description: str | None) -> None:
 
     texts = [replace(document, spans=None) for document in load(data_set, "train")]
     began = time.perf_counter()
-    extractor = wslabel.train(texts, _RULE_PACKS / rule_pack, seed=seed)
+    extractor = wslabel.train(texts, rule_pack, seed=seed)
     seconds = time.perf_counter() - began
     reports = compare_sides(extractor, load(data_set, "test"))
 

@@ -3,4 +3,4 @@
 from experiments.union import main
 
 if __name__ == "__main__":
-    main("wikiwars", "time.yml", __doc__)
+    main("wikiwars", "time", __doc__)

@@ -7,7 +7,6 @@ from typing import Any
 
 from wslabel.document import Document
 from wslabel.errors import WslabelError
-from wslabel.formats.parquet import spans_of
 from wslabel.formats.records import LIST_KEYS, from_record
 from wslabel.formats.rows import row_record
 from wslabel.formats.tokenized import tokenized_document
@@ -29,6 +28,8 @@ def is_frame(source: object) -> bool:
 
 def frame_records(source: Any, text_column: str | None) -> Iterator[dict[str, Any] | Document]:
     """Empty cells are left out. Without an `id` column, a DataFrame's index gives the ids."""
+    from wslabel.formats.parquet import spans_of  # that module reads tags with this one
+
     if isinstance(source, Mapping):
         raise WslabelError(f"The data set has splits: {', '.join(source)}. Give one of them.")
     is_dataset = hasattr(type(source), "with_format")

@@ -114,6 +114,15 @@ def test_a_parquet_file_of_another_program(tmp_path):
     assert (second.text, second.spans) == ("", None)
 
 
+def test_a_parquet_file_of_tagged_words(tmp_path):
+    datasets = pytest.importorskip("datasets")
+    tags = datasets.Sequence(datasets.ClassLabel(names=["O", "B-TREE"]))
+    rows = datasets.Dataset.from_list([{"tokens": ["an", "oak"], "ner_tags": [0, 1]}])
+    rows.cast_column("ner_tags", tags).to_parquet(tmp_path / "a.parquet")
+    [document] = read_documents(tmp_path / "a.parquet")
+    assert (document.id, marked(document)) == ("0", [("oak", "TREE")])
+
+
 def test_parquet_keeps_columns_that_come_late_or_mix_types(tmp_path):
     records = [{"text": "a", "n": 1}] * 1001 + [{"text": "b", "n": "two", "year": 2020}]
     wslabel.write(records, tmp_path / "a.parquet")

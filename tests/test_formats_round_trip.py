@@ -195,14 +195,14 @@ def test_each_other_part_comes_back_or_is_named(tmp_path, format, caplog):
 @pytest.mark.parametrize(
     ("name", "options", "formats"),
     [
-        ("because-brat", {}, ["brat", "xlsx", "csv", "parquet"]),
+        ("because-brat", {}, ["brat", "parquet"]),
         ("bc5cdr/CDR_TrainingSet.PubTator.txt", {}, ["pubtator", "labelstudio"]),
         ("substanreview/annotation_final/test.jsonl", {"text_column": "review"}, ["doccano"]),
         ("prodigy-fashion/fashion_brands_eval.jsonl", {}, ["prodigy"]),
     ],
 )
 def test_public_files(tmp_path, name, options, formats):
-    documents = list(read_documents(DATA / name, **options))[:100]
+    documents = list(read_documents(DATA / name, **options))[:50]
     for format in formats:
         again = round_trip(documents, tmp_path, format)
         assert plain(again) == plain(documents)

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 import orjson
 
+from wslabel.document import Document
 from wslabel.formats.files import InputFile, Placed
 from wslabel.formats.records import SPAN_KEYS, Record, from_record, without_span_texts
 from wslabel.formats.spool import Columns
@@ -18,15 +19,18 @@ _ROWS_AT_ONCE = 1000
 def read(file: InputFile) -> Iterator[Placed]:
     from pyarrow import parquet
 
+    from wslabel.formats.frames import with_tags  # which imports this module
+
     text_key = (file.text_column or "text").casefold()
     with file.opened_as("Parquet") as stream:
         table = parquet.ParquetFile(stream)
-        as_json = orjson.loads((table.schema_arrow.metadata or {}).get(_JSON_COLUMNS, b"[]"))
+        metadata = table.schema_arrow.metadata or {}
+        as_json, tag_names = orjson.loads(metadata.get(_JSON_COLUMNS, b"[]")), _tag_names(metadata)
         batches = table.iter_batches(_ROWS_AT_ONCE, use_threads=False)
         # Through JSON, so that dates and decimals pass on to any format.
         rows = (row for b in batches for row in orjson.loads(orjson.dumps(b.to_pylist(), str)))
         for position, row in enumerate(rows):
-            record = {
+            record: Record = {
                 key: orjson.loads(value) if key in as_json else "" if value is None else value
                 for key, value in row.items()
                 if value is not None or key.casefold() == text_key
@@ -34,7 +38,13 @@ def read(file: InputFile) -> Iterator[Placed]:
             if "spans" in record:
                 record["spans"] = spans_of(record["spans"])
             where = f"{file.path}, row {position + 1}"
-            document = from_record(record, where, file.default_id(position), file.text_column)
+            if tag_names and (tags := record.get("ner_tags")):
+                record["ner_tags"] = [tag_names[tag] for tag in tags] if min(tags) >= 0 else None
+            document = with_tags(record, where, file.text_column)
+            if isinstance(document, Document):
+                document.id = document.id or file.default_id(position)
+            else:
+                document = from_record(record, where, file.default_id(position), file.text_column)
             yield where, without_span_texts(document)
 
 
@@ -58,6 +68,14 @@ def write(records: Iterator[Record], columns: Columns, stream: BinaryIO) -> None
     with parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
         while rows := [_row(record, as_json) for record in islice(records, _ROWS_AT_ONCE)]:
             writer.write_table(pa.Table.from_pylist(rows, schema))
+
+
+def _tag_names(metadata: dict[bytes, bytes]) -> list[str] | None:
+    """Hugging Face stores tags as numbers, and their names here."""
+    match orjson.loads(metadata.get(b"huggingface", b"{}")):
+        case {"info": {"features": {"ner_tags": {"feature": {"names": names}}}}}:
+            return names
+    return None
 
 
 def spans_of(spans: Any) -> Any:

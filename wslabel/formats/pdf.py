@@ -33,19 +33,24 @@ def read(file: InputFile) -> Iterator[Placed]:
 
 
 def _as_typed(text: str) -> str:
-    """Undo typesetting: ligatures, and a line's closing hyphen where it is surely not the word's.
+    """Undo typesetting: ligatures, and hyphens at line ends, as the other words suggest.
 
-    >>> _as_typed("ﬁne, well-\\nknown recom-\\nmendation; a recommendation")
-    'fine, well-known recommendation; a recommendation'
+    >>> _as_typed("ﬁne and well-\\nknown")
+    'fine and well-known'
+    >>> _as_typed("I recom-\\nmend her, and recommend improv-\\ning it")
+    'I recommend her, and recommend improving it'
     """
     text = re.sub("[\ufb00-\ufb06]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = re.sub("[\0\ud800-\udfff]", "\ufffd", text)  # characters that a font does not name
     text = "\n".join(line.rstrip() for line in text.split("\n"))
-    words = set(re.findall(r"\w+", text.casefold()))
+    words = set(re.findall(r"\w+", _BROKEN_WORD.sub(" ", text).casefold()))
+    # Most letters are not hyphenated by their program, and then each hyphen was typed.
+    hyphenated = any((a + b).casefold() in words for a, _, b in _BROKEN_WORD.findall(text))
 
     def mended(found: re.Match[str]) -> str:
         left, hyphen, right = found.groups()
-        is_one_word = hyphen == "\xad" or (left + right).casefold() in words
-        return left + right if is_one_word else f"{left}-{right}"
+        is_compound = {left.casefold(), right.casefold()} <= words or not right.islower()
+        is_one_word = (left + right).casefold() in words or (hyphenated and not is_compound)
+        return left + right if is_one_word or hyphen == "\xad" else f"{left}-{right}"
 
     return _BROKEN_WORD.sub(mended, text)

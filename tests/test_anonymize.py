@@ -186,6 +186,12 @@ def test_spans_keep_their_words(clean):
         assert quoted(result, result.spans) == [", ".join(new[a : b + 1]) for a, b in pairs]
 
 
+def test_spans_on_the_parts_of_one_name_become_one(clean):
+    spans = [[0, 5, "A"], [6, 11, "A"], [6, 11, "B"], [12, 15, "A"], [12, 15, "A"]]
+    result = clean({"text": "Maria Lopez met", "spans": spans})
+    assert quoted(result, result.spans) == ["[PERSON_1]", "[PERSON_1]", "met", "met"]
+
+
 def test_everything_that_points_at_the_text_moves_and_nothing_leaks(clean):
     record = annotated(
         "Maria Lopez met Per",
@@ -200,7 +206,7 @@ def test_everything_that_points_at_the_text_moves_and_nothing_leaks(clean):
         "sentences": [[0, 5], [6, 19]],
         "spans": [
             {**place, "label": "PER", "text": "Lopez met", "note": "Brown", "sources": ["brown"]},
-            {"start": 12, "end": 19, "label": "by Lopez", "fragments": [[12, 15], [16, 19]]},
+            {"start": 12, "end": 19, "label": "by Lopez", "part_of": "T7", "token_end": 3},
         ],
         "votes": [{**place, "label": "A", "source": "brown"}],
         "relations": [
@@ -216,7 +222,7 @@ def test_everything_that_points_at_the_text_moves_and_nothing_leaks(clean):
     assert quoted(result, moved) == ["[PERSON_1] met"] * 3
     assert (result.context, result.sentences) == ([(0, 14)], [(0, 25)])
     assert [span.label for span in result.spans] == ["PER", "PERSON_1"]
-    assert result.spans[1].extra == {"fragments": [[11, 14], [15, 25]]}
+    assert result.spans[1].extra == {"part_of": "T7"}
     assert result.votes[0].source == result.spans[0].sources[0] == "source-1"
     assert result.tokens.layers == {
         "lemma": ["[PERSON_1]", "meet", "[PERSON_2]"],

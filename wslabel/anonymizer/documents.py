@@ -19,6 +19,7 @@ from wslabel.errors import logger
 from wslabel.output import PathLike
 
 _BATCH_DOCUMENTS = 16
+_STALE_FIELDS = ("text", "token_start", "token_end")  # of a span that has moved
 _PASSING_LAYERS = (*GRAMMAR_LAYERS, "lemma", "word")
 
 
@@ -94,7 +95,7 @@ class _Rebuilder:
         return Document(
             id=old.id if stays else "",
             text=self._rewriting.text,
-            spans=None if old.spans is None else [*dict.fromkeys(map(self._span, old.spans))],
+            spans=None if old.spans is None else self._spans(old.spans),
             tokens=None if old.tokens is None else self._tokens(old.tokens),
             sentences=old.sentences and self._rewriting.move_apart(old.sentences)[0],
             votes=[self._moved(v, source=self._source(v.source), id="") for v in old.votes],
@@ -107,7 +108,7 @@ class _Rebuilder:
                 for relation in old.relations
             ],
             context=[move(*offsets) for offsets in old.context],
-            extra=self._fields(old.extra, bare_fields(old.extra)),
+            extra=self._fields(old.extra),
         )
 
     def _moved(self, item: Any, **changes: Any) -> Any:
@@ -116,12 +117,15 @@ class _Rebuilder:
         label = item.label and self._label(item.label)
         return replace(item, start=start, end=end, label=label, **changes)
 
+    def _spans(self, spans: list[Span]) -> list[Span]:
+        """Two that come to be the same, as those of a first and a last name may, are one."""
+        pairs = [(span, self._span(span)) for span in spans]
+        firsts = {new: old for old, new in reversed(pairs)}
+        return [new for old, new in pairs if firsts[new] == old]
+
     def _span(self, span: Span) -> Span:
-        # A copy of the text, and numbers of tokens, would be wrong now.
-        stale = ("text", "token_start", "token_end", "fragments")
-        extra = self._fields({name: span.extra[name] for name in span.extra if name not in stale})
-        if fragments := span.extra.get("fragments"):
-            extra["fragments"] = [*map(list, self._rewriting.move_apart(fragments)[0])]
+        fields = {name: value for name, value in span.extra.items() if name not in _STALE_FIELDS}
+        extra = self._fields(fields)
         return self._moved(span, sources=tuple(map(self._source, span.sources)), extra=extra)
 
     def _tokens(self, tokens: Tokens) -> Tokens:
@@ -135,15 +139,15 @@ class _Rebuilder:
         return replace(moved, layers=layers)
 
     def _layer_value(self, layer: str, value: Any, word: str) -> Any:
-        if value == word or layer in ("tag", "pos", "chunk"):  # the tag MD is not Maryland
+        if value == word or layer in ("tag", "pos", "morph", "chunk"):  # the tag MD is not Maryland
             return value
         return respelled(value, {text: self._label(text) for text in strings_in(value)})
 
-    def _fields(self, fields: Mapping[str, Any], safe: Collection[str] = ()) -> dict[str, Any]:
+    def _fields(self, fields: Mapping[str, Any]) -> dict[str, Any]:
         keep = self._metadata.keep
         return {
             self._label(str(name)): respelled(value, self._spellings) if name in keep else value
-            for name, value in self._metadata.passing(fields, safe).items()
+            for name, value in self._metadata.passing(fields, bare_fields(fields)).items()
         }
 
     def _source(self, name: str) -> str:

@@ -7,7 +7,7 @@ from wslabel.anonymizer.names import Replacement
 from wslabel.document import Offsets, Tokens
 
 # What these layers say of a name holds for its placeholder; any other may spell the name out.
-GRAMMAR_LAYERS = ("tag", "pos", "entity", "chunk")
+GRAMMAR_LAYERS = ("tag", "pos", "morph", "entity", "chunk")
 
 
 class Rewriting:

@@ -58,9 +58,9 @@ def find_shapes(text: str) -> Iterator[Mention]:
     """In no order, and they may overlap."""
     for kind, shape in _COMPILED:
         for match in shape.finditer(text):
-            yield Mention(*match.span(), kind)
+            yield Mention(match.start(), match.end(), kind)
     # Placeholders of an earlier run are numbered with the new ones, so that none means two things.
-    yield from (Mention(*match.span(), match[1]) for match in PLACEHOLDER.finditer(text))
+    yield from (Mention(old.start(), old.end(), old[1]) for old in PLACEHOLDER.finditer(text))
     yield from _phone_numbers(text)
 
 

@@ -71,7 +71,7 @@ def own_phrases(examples: list[Document], case_sensitive: bool) -> Rules:
 
 
 def exact_f1(rules: Rules, gold: "wslabel.Corpus") -> float:
-    return 100 * wslabel.evaluate(gold, wslabel.label(gold, rules, aggregator="majority")).exact.f1
+    return 100 * wslabel.evaluate(gold, wslabel.label(gold, rules)).exact.f1
 
 
 def precisions(rules: Rules, gold: "wslabel.Corpus") -> list[tuple[float, float]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wslabel.aggregate.majority import majority_vote
+from wslabel.aggregate.consensus import consensus_vote
 from wslabel.corpus.arrays import Array, spread
 from wslabel.patterns.found import Found
 from wslabel.rules import ShardVotes, Voter
@@ -88,7 +88,7 @@ class Gold(Marking):
         self.fold_at = sentence_folds(self.shard).repeat(np.diff(self.shard.sentence_starts))
 
     def outcome(self, casts: Sequence[Cast]) -> Marking:
-        """The weak labels that the rules come to, by majority vote."""
+        """The weak labels that the rules come to under the default aggregator."""
         voters = [
             Voter(str(number), self.label_names[cast.label], cast.veto)
             for number, cast in enumerate(casts)
@@ -96,7 +96,7 @@ class Gold(Marking):
         owners = np.arange(len(casts)).repeat([len(cast.spans.starts) for cast in casts])
         spans = Spans.joined([cast.spans for cast in casts])
         votes = ShardVotes(self.shard, voters, owners, *spans, Found(), frozenset())
-        weak = majority_vote(votes)
+        weak = consensus_vote(votes)
         numbers = np.array([*map(self.label_names.index, votes.labels)], np.int64)
         return Marking(self.shard.token_count, weak.start, weak.end, numbers[weak.label])
 

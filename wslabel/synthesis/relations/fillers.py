@@ -1,6 +1,5 @@
-"""What may fill a role: a part of speech, an entity, or a word from a list."""
+"""What may fill a role: an entity, a part of speech, or a word from a list."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,9 +7,9 @@ import numpy as np
 
 from wslabel.corpus.arrays import Array
 from wslabel.patterns.parser import quote
-from wslabel.synthesis.elements import Element, Test
 from wslabel.synthesis.examples import Sentence
-from wslabel.synthesis.relations.pairs import Judged, Phrase, usual_parts_of_speech
+from wslabel.synthesis.relations.arguments import NOUNS, TokenClass, usual_entities
+from wslabel.synthesis.relations.pairs import Judged, Phrase, usual_values
 from wslabel.synthesis.relations.word_lists import WordList
 
 _OFTEN = 0.3  # the share of a role's phrases that makes an entity, or several words, worth a test
@@ -23,22 +22,29 @@ class Filler:
     word_list: WordList | None = None
 
 
-def fillers_of(judged: Judged, kind: int, role: int, lists: Sequence[WordList]) -> list[Filler]:
+def fillers_of(
+    judged: Judged, kind: int, role: int, lists: Sequence[WordList], arguments: TokenClass
+) -> list[Filler]:
     """Of those that do equally well the first is used: an entity has the surest edges."""
-    own = [judged.phrase(row, role) for row in np.flatnonzero(judged.truth[:, kind]).tolist()]
+    related = judged.truth[:, kind]
     pos, entity = (judged.head_values(layer, role) for layer in ("pos", "entity"))
-    entities = Counter(entity[judged.truth[:, kind]].tolist())
-    fillers = [
+    entities = usual_entities(entity[related])
+    if arguments != NOUNS and entities.values:
+        fits = np.isin(entity, entities.values)
+        whole = Filler(f"{entities}+", fits)
+        around = f"{entities}* (?={entities}) ", ""
+    else:
+        heads = TokenClass("pos", tuple(usual_values(pos[related].tolist())))
+        fits = np.ones(len(pos), bool)
+        around = _other_words([judged.phrase(row, role) for row in np.flatnonzero(related).tolist()])
+        whole = Filler(str(heads).join(around), np.isin(pos, heads.values))
+    by_entity = [
         Filler(f"[entity={quote(name)}]+", entity == name)
-        for name, count in entities.most_common()
-        if name not in ("", "O") and count >= _OFTEN * len(own)
+        for name in entities.values
+        if np.mean(entity[related] == name) >= _OFTEN
     ]
-    heads = usual_parts_of_speech(pos[judged.truth[:, kind]].tolist())
-    before, after = _other_words(own)
-    fillers.append(Filler(f"{before}{_any_of(heads)}{after}", np.isin(pos, heads)))
-    return fillers + [
-        Filler(f"{before}@{quote(words.label)}{after}", words.holds, words) for words in lists
-    ]
+    by_list = [Filler(f"@{quote(own.label)}".join(around), own.holds & fits, own) for own in lists]
+    return [*{filler.pattern: filler for filler in [*by_entity, whole, *by_list]}.values()]
 
 
 def _other_words(phrases: Sequence[tuple[Sentence, Phrase]]) -> tuple[str, str]:
@@ -49,10 +55,7 @@ def _other_words(phrases: Sequence[tuple[Sentence, Phrase]]) -> tuple[str, str]:
     def repeat(runs: Sequence[Sequence[str | None]], template: str) -> str:
         if sum(map(bool, runs)) < _OFTEN * len(runs):
             return ""
-        return template.format(_any_of(usual_parts_of_speech([p for run in runs for p in run])))
+        usual = usual_values([pos for run in runs for pos in run])
+        return template.format(TokenClass("pos", tuple(usual)))
 
     return repeat(before, "{}* "), repeat(after, " {}*")
-
-
-def _any_of(parts_of_speech: Sequence[str]) -> str:
-    return str(Element(tuple(Test("pos", pos) for pos in parts_of_speech)))

@@ -4,44 +4,40 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wslabel.patterns.parser import quote
-from wslabel.synthesis.elements import Element, Test
 from wslabel.synthesis.examples import Sentence
+from wslabel.synthesis.relations.arguments import NOUNS, TokenClass
 from wslabel.synthesis.relations.pairs import Pair
 
-_LONGEST_PATH, _MOST_WORDS, _LONGEST_ENDING, _WIDEST_GAP = 6, 5, 3, 4
+_LONGEST_PATH, _MOST_WORDS = 6, 5
 _FUNCTION_WORDS = frozenset({"ADP", "SCONJ", "PART"})
-_NOUNS = frozenset({"NOUN", "PROPN"})
-_IN_NOUN_PHRASES = _NOUNS | {"ADJ", "DET", "NUM", "PRON"}
-_NOUN, _NO_NOUN = "[pos=NOUN | pos=PROPN]", "[pos!=NOUN & pos!=PROPN]"
-_MODIFIERS = f"[pos=/{'|'.join(sorted(_IN_NOUN_PHRASES))}/]*?"
+_NO_CUES = frozenset({"DET", "NUM", "PUNCT"})
+_IN_NOUN_PHRASES = ("ADJ", "DET", "NOUN", "NUM", "PRON", "PROPN")
+_MODIFIERS = f"[pos=/{'|'.join(_IN_NOUN_PHRASES)}/]*?"
 
 
 class Link(NamedTuple):
     """Pattern text around a token with one of the `lemmas`, if there are any.
 
-    With `turned`, the relation's second argument is written first.
+    `closing` follows the last argument. With `turned`, the relation's second is written first.
     """
 
     before: str
     lemmas: tuple[str, ...] = ()
     after: str = ""
-    on_surface: bool = False
+    closing: str = ""
     turned: bool = False
 
     def between(self, first: str, second: str) -> str:
         source, destination = (second, first) if self.turned else (first, second)
-        word = str(Element(tuple(Test("lemma", lemma) for lemma in self.lemmas))) * bool(
-            self.lemmas
-        )
-        parts = [source, self.before, word, self.after, destination]
-        if self.on_surface:  # on to the last noun of the next phrase
-            parts[-1:] = _MODIFIERS, destination, f"(?!{_NOUN})"
-        return " ".join(filter(None, parts))
+        word = str(TokenClass("lemma", self.lemmas)) if self.lemmas else ""
+        return _spaced([source, self.before, word, self.after, destination, self.closing])
 
 
-def links_of(pair: Pair) -> tuple[list[Link], list[Link]]:
+def links_of(pair: Pair, arguments: TokenClass) -> tuple[list[Link], list[Link]]:
     """Those that fit the pair as (left, right), and as (right, left); the most telling first."""
-    links = [*dict.fromkeys([*_path_links(pair), *_surface_links(pair)])]
+    # Two entities that touch read as one, and a path would lead from it to itself.
+    paths = () if arguments != NOUNS and pair.left.end == pair.right.start else _path_links(pair)
+    links = [*dict.fromkeys([*paths, *_surface_links(pair, arguments)])]
     return links, [link._replace(turned=not link.turned) for link in links]
 
 
@@ -73,7 +69,8 @@ def _path_links(pair: Pair) -> Iterator[Link]:
         )
 
     if [label for _, label in up] != [label for _, label in down]:  # it could lead back
-        yield from (link(named, hole) for named in (content, ()) for hole in content)
+        yield from (link(content, hole) for hole in content[:1])
+        yield from (link((), hole) for hole in content)
         yield link((), None)
 
 
@@ -94,25 +91,27 @@ def _climbs(
     return [], []
 
 
-def _surface_links(pair: Pair) -> Iterator[Link]:
-    """The words up to the right argument's noun phrase: a verb among them, all, or the last."""
-    layers, start, end = pair.sentence.layers, pair.left.end, pair.right.start
-    pos = layers["pos"]
-    if pair.right.end < len(pos) and pos[pair.right.end] in _NOUNS:
+def _surface_links(pair: Pair, arguments: TokenClass) -> Iterator[Link]:
+    """All the words between, or one of them amid any others that could be no argument."""
+    sentence, start, end = pair.sentence, pair.left.end, pair.right.start
+    if arguments.has(sentence, pair.right.end):
         return
-    while end > start and pos[end - 1] in _IN_NOUN_PHRASES:
-        end -= 1
-    words = [quote(word or "") for word in layers["norm"][start:end]]
-    first_noun = next((t - start for t in range(start, end) if pos[t] in _NOUNS), len(words))
-    for token in range(start, end) if first_noun == len(words) else ():
-        if pos[token] == "VERB":
-            after = f"{_NO_NOUN}* {words[-1]}" * (token + 1 < end)
-            yield Link(f"{_NO_NOUN}*", (layers["lemma"][token] or "",), after, on_surface=True)
+    pos, lemmas = sentence.layers["pos"], sentence.layers["lemma"]
+    gap, closing, modifiers = f"{arguments.others}*", f"(?!{arguments})", ""
+    if arguments == NOUNS:  # go on to the last noun of the next phrase
+        modifiers = _MODIFIERS
+        while end > start and pos[end - 1] in _IN_NOUN_PHRASES:
+            end -= 1
+    words = {token: quote(sentence.layers["norm"][token] or "") for token in range(start, end)}
     if len(words) <= _MOST_WORDS:
-        yield Link(_spaced(words), on_surface=True)
-    for gap in range(max(len(words) - _LONGEST_ENDING, 0), len(words)):
-        if gap <= min(first_noun, _WIDEST_GAP):
-            yield Link(_spaced([f"{_NO_NOUN}{{0,{_WIDEST_GAP}}}", *words[gap:]]), on_surface=True)
+        yield Link(_spaced([*words.values(), modifiers]), closing=closing)
+    if any(arguments.has(sentence, token) for token in words):
+        return
+    for token in (token for token in words if pos[token] not in _NO_CUES):
+        lemma = (lemmas[token] or "",)
+        if token + 1 < end and pos[token + 1] in _FUNCTION_WORDS:
+            yield Link(gap, lemma, _spaced([words[token + 1], gap, modifiers]), closing)
+        yield Link(gap, lemma, _spaced([gap, modifiers]), closing)
 
 
 def _spaced(parts: Sequence[str]) -> str:

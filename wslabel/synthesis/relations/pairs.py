@@ -1,5 +1,6 @@
 """The pairs of arguments that the examples pass judgement on, related or not."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wslabel.corpus.arrays import Array
-from wslabel.document import Document, Relation
+from wslabel.document import Argument, Document, Relation
 from wslabel.errors import WslabelError, logger
 from wslabel.synthesis.examples import Examples, Sentence, place_of
 from wslabel.synthesis.induction.held_out import sentence_folds
 
+MANY_EXAMPLES = 20  # of a kind; from then on, what only one of them shows is chance
 _FARTHEST = 20  # tokens between two words that nobody marked; rules seldom reach further
-_USUAL = 0.05  # the share of the arguments that makes a part of speech theirs
+_USUAL = 0.05  # the share of the arguments that makes a part of speech, or an entity, theirs
 
 
 class Kind(NamedTuple):
@@ -86,7 +88,7 @@ def judged_pairs(documents: Sequence[Document], examples: Examples) -> Judged:
         raise WslabelError(
             "the examples have no `relations` with two arguments in one sentence. Mark some."
         )
-    parts_of_speech = usual_parts_of_speech(
+    parts_of_speech = usual_values(
         [
             examples.sentences[number].layers["pos"][phrase.head]
             for number, own in related.items()
@@ -111,8 +113,8 @@ def judged_pairs(documents: Sequence[Document], examples: Examples) -> Judged:
     return Judged(kinds, pairs, truth)
 
 
-def usual_parts_of_speech(seen: Sequence[str | None]) -> list[str]:
-    return sorted(pos for pos, n in Counter(seen).items() if pos and n >= _USUAL * len(seen))
+def usual_values(seen: Sequence[str | None]) -> list[str]:
+    return sorted(value for value, n in Counter(seen).items() if value and n >= _USUAL * len(seen))
 
 
 def _related(
@@ -149,7 +151,13 @@ def _placed(
     first, second = _phrase(sentence, *places[0][1:]), _phrase(sentence, *places[1][1:])
     if first.start < second.end and second.start < first.end:
         return None
-    return places[0][0], Kind(relation.label, (arguments[0].name, arguments[1].name)), first, second
+    return places[0][0], Kind(relation.label, _roles(*arguments)), first, second
+
+
+def _roles(first: Argument, second: Argument) -> tuple[str, str]:
+    """Their names, as two different captures can spell them."""
+    one, other = (re.sub(r"^(?=\d|$)|\W+", "_", own.name) for own in (first, second))
+    return (one, other) if one != other else (f"{one}1", f"{other}2")
 
 
 def _candidates(

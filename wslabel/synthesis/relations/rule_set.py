@@ -4,12 +4,15 @@ from collections.abc import Collection, Sequence
 
 from wslabel.corpus import ShardedCorpus
 from wslabel.corpus.arrays import Array
+from wslabel.corpus.pipeline import add_layers
 from wslabel.document import Document
+from wslabel.errors import WslabelError
 from wslabel.rules import Rule, Rules
 from wslabel.rules.entries import rule_from_entry
 from wslabel.synthesis.examples import EDGES, NEEDED_LAYERS, prepare_examples
 from wslabel.synthesis.induction.held_out import Tally, held_out_precisions
 from wslabel.synthesis.naming import named_rule
+from wslabel.synthesis.relations.arguments import argument_class
 from wslabel.synthesis.relations.fillers import fillers_of
 from wslabel.synthesis.relations.link_table import Linker
 from wslabel.synthesis.relations.pairs import Judged, judged_pairs
@@ -27,15 +30,21 @@ def learn_relation_rules(corpus: ShardedCorpus, examples: Sequence[Document]) ->
     says so of all its words.
     """
     layers = NEEDED_LAYERS | {"pos", "entity", EDGES}
-    judged = judged_pairs(examples, prepare_examples(examples, corpus.pipeline, layers))
+    prepared = prepare_examples(examples, corpus.pipeline, layers)
+    add_layers(prepared.shard, {"pos"})  # without entities or edges it can do
+    judged = judged_pairs(examples, prepared)
+    arguments = argument_class(judged)
     lists = word_lists(judged, corpus)
     slots = all_slots(
         [
-            [fillers_of(judged, kind, role, lists.get((kind, role), ())) for role in (0, 1)]
+            [
+                fillers_of(judged, kind, role, lists.get((kind, role), ()), arguments)
+                for role in (0, 1)
+            ]
             for kind in range(len(judged.kinds))
         ]
     )
-    linker = Linker(judged, specifications(judged))
+    linker = Linker(judged, arguments, specifications(judged))
     most = MOST_RULES - sum(map(len, lists.values()))
 
     def learn(visible: Array) -> list[Choice]:
@@ -50,7 +59,11 @@ def learn_relation_rules(corpus: ShardedCorpus, examples: Sequence[Document]) ->
         right = judged.truth[rows[judged.folds[rows] == fold], choice.slots.kind]
         return int(right.sum()), len(right)
 
-    choices = learn(judged.folds >= 0)
+    if not (choices := learn(judged.folds >= 0)):
+        raise WslabelError(
+            "no rule tells the examples' relations from their unrelated pairs. Mark every "
+            "relation in each example, or add more examples."
+        )
     precisions = held_out_precisions(choices, lambda fold: learn(judged.folds != fold), tally)
     fillers = (filler for choice in choices for filler in choice.slots[1:])
     used = {filler.word_list for filler in fillers}

@@ -15,9 +15,12 @@ from wslabel.corpus.arrays import Array
 from wslabel.synthesis.relations.fillers import Filler
 from wslabel.synthesis.relations.link_table import LinkTable
 from wslabel.synthesis.relations.links import Link
+from wslabel.synthesis.relations.pairs import MANY_EXAMPLES
 
-VOTE, SILENCE = 3.0, -1.5  # in log odds against there being no relation
-RULE_COST, WORD_COST, LIST_COST = 1.0, 0.75, 0.25  # in log likelihood
+VOTE, SILENCE = 2.0, -1.5  # in log odds against there being no relation
+# In log likelihood. A rule costs more than one example gives, unless its kind has but few.
+RULE_COST, RARE_RULE_COST, WORD_COST, LIST_COST = 2.0, 0.5, 0.75, 0.25
+LEAST_PRECISION = 0.6  # of a rule on its own, so that none relies on being outvoted
 _SHORTLIST = 400  # rules whose gain is followed between two looks at all of them
 
 
@@ -48,10 +51,13 @@ def select(
     """At most `most` rules, learned from the `visible` rows."""
     kinds = np.array([own.kind for own in slots])
     fits = np.column_stack([own.fits & visible for own in slots])
+    is_rare = truth[visible].sum(axis=0) < MANY_EXAMPLES
+    lists = [bool(own.first.word_list) + bool(own.second.word_list) for own in slots]
     costs = np.add.outer(
-        [RULE_COST + WORD_COST * len(link.lemmas[1:]) for link in table.links],
-        [LIST_COST * (bool(own.first.word_list) + bool(own.second.word_list)) for own in slots],
+        WORD_COST * np.array([len(link.lemmas[1:]) for link in table.links]),
+        np.where(is_rare[kinds], RARE_RULE_COST, RULE_COST) + LIST_COST * np.array(lists),
     )
+    costs[table.fits @ (fits & truth[:, kinds]) <= LEAST_PRECISION * (table.fits @ fits)] = np.inf
     odds = _Odds(truth)
     chosen: list[Choice] = []
     while len(chosen) < most:

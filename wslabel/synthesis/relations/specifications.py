@@ -15,8 +15,8 @@ WIDEST = 0.1  # the mean cosine distance within a cluster
 _MOST_CLUSTERED = 5000  # at once, since every two are compared
 
 
-def specifications(judged: Judged) -> list[tuple[int, Array]]:
-    """A kind and some of its rows. Those of one specification have their roles in one order."""
+def specifications(judged: Judged) -> list[Array]:
+    """Each one's rows, which are of one kind and have their roles in one order."""
     rows, kinds = np.nonzero(judged.truth)
     vectors = _between([judged.pairs[row // 2] for row in rows])
     groups = 2 * kinds + rows % 2
@@ -25,7 +25,7 @@ def specifications(judged: Judged) -> list[tuple[int, Array]]:
         members = np.flatnonzero(groups == group)
         for part in np.split(members, range(_MOST_CLUSTERED, len(members), _MOST_CLUSTERED)):
             clusters = _clusters(vectors[part])
-            found += [(group // 2, rows[part[clusters == one]]) for one in np.unique(clusters)]
+            found += [rows[part[clusters == one]] for one in np.unique(clusters)]
     return found
 
 

@@ -1,7 +1,7 @@
 """Lists of the words that tend to fill a role: the examples' own, and the corpus's like them."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +12,11 @@ from wslabel.corpus.pipeline import missing_layers
 from wslabel.synthesis.induction.held_out import FOLDS, smoothed
 from wslabel.synthesis.induction.vocabulary import Vocabulary, sample_of
 from wslabel.synthesis.naming import unique_name
-from wslabel.synthesis.relations.pairs import Judged, usual_parts_of_speech
+from wslabel.synthesis.relations.pairs import MANY_EXAMPLES, Judged, Kind, usual_values
 
 # How far a word must have come from the role's base rate towards certainty.
 GRADES = {"likely": 0.06, "typical": 0.22}
 NOISE = 2.0
-_FEWEST_EXAMPLES = 20
 _MOST_TAGGED = 300_000  # tokens of a corpus that has no tags yet
 
 
@@ -33,14 +32,14 @@ class WordList:
 
 def word_lists(judged: Judged, corpus: ShardedCorpus) -> dict[tuple[int, int], list[WordList]]:
     """By kind and role, for the kinds that have enough examples."""
-    kinds = np.flatnonzero(judged.truth.sum(axis=0) >= _FEWEST_EXAMPLES).tolist()
+    kinds = np.flatnonzero(judged.truth.sum(axis=0) >= MANY_EXAMPLES).tolist()
     if not kinds:
         return {}
     heads = judged.head_values("norm", 0)
     # Turning a row around makes its second phrase the first.
     fills = np.hstack([judged.truth, judged.truth[np.arange(len(heads)) ^ 1]])
     is_argument = fills.any(axis=1)
-    parts_of_speech = usual_parts_of_speech(judged.head_values("pos", 0)[is_argument].tolist())
+    parts_of_speech = usual_values(judged.head_values("pos", 0)[is_argument].tolist())
     teachers = [word for word, _ in Counter(heads.tolist()).most_common()]
     vocabulary = Vocabulary(teachers, _counts(corpus, parts_of_speech))
     word_at = np.array([vocabulary.numbers.get(word, -1) for word in heads.tolist()])
@@ -67,7 +66,7 @@ def word_lists(judged: Judged, corpus: ShardedCorpus) -> dict[tuple[int, int], l
             least = base_rates[column] + way * (1 - base_rates[column])
             words = sorted(vocabulary.words[n] for n in np.flatnonzero(final[:, column] > least))
             holds = held_out[:, column] > least
-            name = unique_name([grade, judged.kinds[kind].roles[role]], labels)
+            name = unique_name([grade, *_role_name(judged.kinds, kind, role)], labels)
             labels.append(name)
             precision = smoothed((int(fills[holds, column].sum()), int(holds.sum())))
             found = WordList(
@@ -75,6 +74,12 @@ def word_lists(judged: Judged, corpus: ShardedCorpus) -> dict[tuple[int, int], l
             )
             lists.setdefault((kind, role), []).extend([found] * bool(words))
     return lists
+
+
+def _role_name(kinds: Sequence[Kind], kind: int, role: int) -> list[str]:
+    """With the relation's label, if another relation has that role too."""
+    label, name = kinds[kind].label, kinds[kind].roles[role]
+    return [label, name] if sum(name in other.roles for other in kinds) > 1 else [name]
 
 
 def _counts(corpus: ShardedCorpus, parts_of_speech: Collection[str]) -> Counter[str]:

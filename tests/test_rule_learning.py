@@ -1,0 +1,151 @@
+"""A rule set from annotated texts, through `wslabel.synthesize` and the command."""
+
+from random import Random
+
+import pytest
+
+import wslabel
+from tests.learning_support import no_download, record, use_meanings  # noqa: F401
+from tests.support import read_jsonl, run, write_jsonl
+from wslabel.synthesis.induction import learn_rule_set, word_vectors
+
+FRUITS = [
+    "apple",
+    "pear",
+    "plum",
+    "fig",
+    "lime",
+    "date",
+    "kiwi",
+    "mango",
+    "peach",
+    "grape",
+    "melon",
+    "cherry",
+    "lemon",
+    "guava",
+]
+THINGS = [
+    "car",
+    "road",
+    "desk",
+    "wall",
+    "lamp",
+    "door",
+    "coat",
+    "boat",
+    "pen",
+    "cup",
+    "shoe",
+    "bell",
+    "rope",
+    "tent",
+]
+
+
+def made_up(random):
+    return "".join(random.choices("bcdfgklmnprstvz", k=7)).title()
+
+
+def letters(count, seed):
+    """Every name is new. What it is shows only in the word before it."""
+    random = Random(seed)
+    frames = [
+        "we met [{}|PER] today .",
+        "she met [{}|PER] near the road .",
+        "a desk rests in [{}|CITY] .",
+        "we left in [{}|CITY] again .",
+        "the lamp by {} rests .",
+    ]
+    return [
+        record(frames[n % 5 if n % 3 else 4 - n % 5].format(made_up(random))) for n in range(count)
+    ]
+
+
+def marked(rules, *sentences):
+    documents = wslabel.label([*map(record, sentences)], rules)
+    return [(d.text[span.start : span.end], span.label) for d in documents for span in d.spans]
+
+
+def learned(examples, corpus=()):
+    return learn_rule_set(wslabel.read(corpus), list(wslabel.read(examples)))
+
+
+def test_the_command_writes_a_few_rules_that_find_names_it_never_saw(tmp_path):
+    examples = write_jsonl(tmp_path / "examples.jsonl", letters(60, seed=0))
+    texts = write_jsonl(tmp_path / "texts.jsonl", gold := letters(30, seed=1))
+    rules, result = tmp_path / "rules.yml", tmp_path / "result.jsonl"
+    assert run("synthesize", texts, "--examples", examples, "-o", rules) == 0
+    assert run("label", texts, "--rules", rules, "-o", result) == 0
+    assert wslabel.evaluate(gold, read_jsonl(result)).exact.f1 == 1
+    loaded = wslabel.load_rules(rules)
+    assert len(loaded) == len({rule.name for rule in loaded}) <= 4
+    for rule in loaded:
+        assert rule.name in {vote.source for vote in loaded.apply([record(rule.notes["example"])])}
+
+
+def test_the_same_examples_give_the_same_file():
+    first, second = (wslabel.synthesize([], letters(60, seed=0)).to_yaml() for _ in range(2))
+    assert first == second
+
+
+def test_a_list_reaches_the_corpus_words_that_mean_something_alike(monkeypatch):
+    use_meanings(monkeypatch, FRUITS, THINGS)
+    examples = [record(f"we took a [{word}|FRUIT] .") for word in FRUITS[:12]]
+    examples += [record(f"we took a {word} .") for word in THINGS[:12]] * 4
+    rules = wslabel.synthesize([" ".join(FRUITS + THINGS)] * 5, examples)
+    assert marked(rules, "the lemon rests near a rope , a guava , a tent") == [
+        ("lemon", "FRUIT"),
+        ("guava", "FRUIT"),
+    ]
+
+
+def test_what_a_pattern_keeps_getting_wrong_is_not_marked():
+    random = Random(0)
+    examples = [record(f"we saw [{made_up(random)}|PER] today") for _ in range(60)]
+    examples += [record(f"we saw {day} today") for day in ("Monday", "Easter", "June") * 4]
+    Random(0).shuffle(examples)
+    rules = wslabel.synthesize([], examples)
+    assert any(rule.veto for rule in rules)
+    sentences = (f"we saw {name} today" for name in ("Monday", "Easter", "June", "Zrt"))
+    assert marked(rules, *sentences) == [("Zrt", "PER")]
+
+
+@pytest.mark.parametrize("share", [0.6, 0.9])
+def test_a_stated_precision_is_near_the_true_one(share):
+    random = Random(0)
+    frames = ["we met [{}|PER]"] * round(share * 100) + ["we met {}"] * round(100 - share * 100)
+    random.shuffle(frames)
+    rules = wslabel.synthesize([], [record(frame.format(made_up(random))) for frame in frames])
+    [vote] = rules.apply([record("we met Zrtplmk")])
+    [rule] = (rule for rule in rules if rule.name == vote.source)
+    assert float(rule.notes["precision"]) == pytest.approx(share, abs=0.07)
+
+
+def test_a_list_gets_no_credit_for_its_own_examples():
+    [listed] = (r for r in learned(letters(60, seed=0)) if r.name == "per-annotated-terms")
+    assert float(listed.notes["precision"]) == 0.5  # it never matched another example
+
+
+@pytest.mark.parametrize("word", ['"', "\\", "a/b", "${x}", "(", "Zürich", "東京", "#1", "no"])
+def test_any_word_survives_the_rule_file(word):
+    random = Random(0)
+    examples = [record(f"{word} [{made_up(random)}|A b] {made_up(random)}") for _ in range(8)]
+    examples += [record(f"{made_up(random)} {made_up(random)}") for _ in range(20)]
+    rules = wslabel.parse_rules(learned(examples).to_yaml())
+    assert marked(rules, f"Bcd {word} Zrtplmk Fgk") == [("Zrtplmk", "A b")]
+
+
+def test_one_example_gives_its_own_phrase():
+    rules = learned([record("we met [Ana Ruiz|PER]")])
+    assert marked(rules, "Ana Ruiz left") == [("Ana Ruiz", "PER")]
+
+
+def test_examples_without_spans_are_refused():
+    with pytest.raises(wslabel.WslabelError, match="no `spans`"):
+        learned([record("we left")])
+
+
+def test_it_learns_without_the_model_too(monkeypatch):
+    monkeypatch.setattr(word_vectors, "_encoder", lambda: None)
+    assert marked(learned(letters(60, seed=0)), "we met Zrt") == [("Zrt", "PER")]

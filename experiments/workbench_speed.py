@@ -12,7 +12,7 @@ from experiments.browsing import LAPTOP, chromium, drag, serving
 from experiments.data import wikipedia_corpus
 from wslabel.table import format_table
 
-WORDS = ["the", "mayor of", "was born in", "New York", "university", "U.S.", "1984", "qzxv"]
+WORDS = ["the", "mayor of", "was born in", "New York", "university", "U.S.", "1984", "univ", "qzxv"]
 PATTERNS = [
     "[lemma=mayor] of (?<arg> [tag=NNP]+)",
     "[tag=JJ] [tag=NN] of",

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from support import needs_pipeline, read_jsonl, run, write_jsonl
 from tiny_model import save_tiny_model
-from workbench_support import RULES, write_corpus
+from workbench_support import CITIES, RULES, write_corpus
 
 import wslabel
 from wslabel.corpus.excerpts import without_texts
@@ -94,14 +94,28 @@ def test_a_candidate_is_compared_with_what_the_rules_find(bench):
     assert new("TREE", "old oak") == new("PLANT", "oak") == oaks
 
 
-def test_review_has_a_row_per_text_that_no_rule_finds(bench):
+def pretend_a_model_found(bench, regex):
     findings = []
     for stretch in bench.annotation.passages():
         document = stretch.document()
-        found = re.finditer("oak|Oslo|Casterbridge", document.text)
+        found = re.finditer(regex, document.text)
         spans = [Span(*own.span(), "CITY", confidence=0.6) for own in found]
         findings.append(replace(document, spans=spans))
     bench.run.findings.put(*findings)
+
+
+@needs_pipeline
+@pytest.mark.parametrize("found", [["Casterbridge"], ["Casterbridge", *CITIES]])
+def test_one_click_goes_only_as_far_as_the_model_agrees(bench, found):
+    pretend_a_model_found(bench, "|".join(found))
+    place = place_of(bench, "idiom", "Casterbridge")
+    rule = bench.drafts.accept_best(place, "CITY", bench.review.trust("CITY"))
+    texts = {text for text, _ in rule["common"]}
+    assert "Casterbridge" in texts and (len(texts) > 1) == (len(found) > 1)
+
+
+def test_review_has_a_row_per_text_that_no_rule_finds(bench):
+    pretend_a_model_found(bench, "oak|Oslo|Casterbridge")
     oslo, casterbridge = bench.review.findings(9)["findings"]
     assert (oslo["times"], casterbridge["times"]) == (len(bench.texts.corpus.search("Oslo")), 1)
     bench.marks.set(Place(**oslo["place"]), "CITY", False)

@@ -151,9 +151,9 @@ def test_a_pattern_is_edited_live_and_marks_estimate_its_precision(page, bench):
     expect(card.locator(".count")).to_have_text("2 matches2 new")
 
     press(card.locator(".samples li", has_text="Paulo"), "Right")
-    expect(card.locator(".precision")).to_have_text("100% (1 of 1)21–100%")
+    expect(card.locator(".precision")).to_have_text("100% right (1/1)21–100%")
     press(card.locator(".samples li", has_text="Casterbridge"), "Wrong")
-    expect(card.locator(".precision")).to_have_text("50% (1 of 2)9–91%")
+    expect(card.locator(".precision")).to_have_text("50% right (1/2)9–91%")
     negative = read_jsonl(bench.folder / "examples.jsonl")[-1]
     assert "Casterbridge" in negative["text"] and negative["spans"] == []
 

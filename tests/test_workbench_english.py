@@ -20,8 +20,8 @@ READINGS = {
     "[lemma=eat] >dobj [tag=NNS]": "a plural noun, as the object of a form of “eat”",
     "program <pobj for <prep (?<arg> [tag=VB])": "a plain verb, whose preposition is “for”, whose "
     "object is “program”",
-    "ate >dobj >conj? []": "what is reached from “ate”: its object, then perhaps its next "
-    "list item",
+    "ate >dobj >conj* []": "any word, as the object of “ate”, or in a list with such a word",
+    "ate >dobj >appos? []": "what is reached from “ate”: its object, then perhaps its apposition",
     "trigger = ate\neater = >nsubj": "“ate”, with its eater (its subject)",
     "@CITY | old town": "either a span labelled CITY or “old town”",
 }

@@ -8,7 +8,6 @@ from typer import Argument, Option, get_app_dir
 from wslabel.cli.demo import demo_letters
 from wslabel.cli.options import FromFormat, Pipeline, RulesPath, TextColumn
 from wslabel.cli.train import Epochs, ModelName
-from wslabel.model import DEFAULT_MODEL
 
 _DEMO_HINT = (
     "These are model-written recommendation letters. Search for “recommend”, and mark a phrase "
@@ -33,7 +32,7 @@ def serve(
         Path | None,
         Option(metavar="PATH", help="Where the work is saved. Default: ./CORPUS-workbench."),
     ] = None,
-    model: ModelName = DEFAULT_MODEL,
+    model: ModelName = None,
     epochs: Epochs = None,
     port: Annotated[
         int | None, Option(min=0, max=65535, metavar="N", help="Default: 8750, or any free one.")

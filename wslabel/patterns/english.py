@@ -66,11 +66,15 @@ class _Reader:
             target = target.body
         elif any(isinstance(node, s.Capture) for node in s.walk(tree)):
             return None
-        clauses, previous = [], self._enclosed(tree.source)
+        clauses: list[str] = []
+        previous, listed = self._enclosed(tree.source), ""
         for hop in tree.hops:
             if not isinstance(hop, s.Hop):
                 return None
             for step in hop.path.parts if isinstance(hop.path, s.Chain) else [hop.path]:
+                if clauses and _goes_along_a_list(step):
+                    listed = ", or in a list with such a word"
+                    continue
                 if not isinstance(step, s.Step):
                     return None
                 role = self._role(step.label)
@@ -78,7 +82,7 @@ class _Reader:
                 clauses.append(f"{relation} {previous}")
                 previous = "a word"
             previous = self._enclosed(hop.destination)
-        return ", ".join([self._phrase(target), *reversed(clauses)])
+        return ", ".join([self._phrase(target), *reversed(clauses)]) + listed
 
     def _is_target(self, capture: s.Capture) -> bool:
         return capture.name == self._target
@@ -202,6 +206,13 @@ def _plain_word(node: Any) -> str | None:
         case s.Token(s.Test(layer, "equal", (word,))) if layer in _SPELLINGS:
             return _spelled(word)
     return None
+
+
+def _goes_along_a_list(node: Any) -> bool:
+    match node:
+        case s.Repeat(body=s.Step(label=s.Test(values=("conj",))), least=0):
+            return True
+    return False
 
 
 def _spelled(word: str) -> str:

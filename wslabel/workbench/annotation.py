@@ -63,7 +63,7 @@ class Annotation:
         kept = [
             old
             for old in document.spans or ()
-            if old not in removed
+            if Span(old.start, old.end, old.label) not in removed
             and not any(new != old and new.start < old.end and old.start < new.end for new in added)
         ]
         ordered = sorted([*kept, *added.difference(kept)], key=lambda span: (span.start, span.end))

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from wslabel.document import Document
 from wslabel.errors import WslabelError
-from wslabel.patterns import Pattern
+from wslabel.patterns import Matches, Pattern
+from wslabel.patterns.parser import quote
 from wslabel.rules import Rule
 from wslabel.rules.rule import PatternRule
 from wslabel.synthesis import candidates
@@ -21,6 +22,7 @@ from wslabel.workbench.store import Json, JsonFile
 from wslabel.workbench.texts import Place
 
 _SUGGESTED = 3
+_CONSIDERED = 6  # for a rule that is made with one click
 
 
 @dataclass(frozen=True)
@@ -91,16 +93,22 @@ class Drafts:
         self.discard(label)
         return added
 
-    def accept_best(self, place: Place, label: str) -> Json:
-        """Add the best rule for one span, and leave the drafts alone."""
-        example = self.examples.at(place, label)
+    def accept_best(self, place: Place, label: str, is_trusted: Callable[[Matches], bool]) -> Json:
+        """Add a rule for one span, and leave the drafts alone.
+
+        Nobody looks at its matches first, so without a trusted candidate it is the span's words.
+        """
+        example, rules = self.examples.at(place, label), self.book.rules()
         with collecting():
-            patterns = self._patterns([example], label, 1, [])
-        if not patterns:
-            raise WslabelError("No new rule fits this span. Choose one by hand on the Build page.")
+            for pattern in self._patterns([example], label, _CONSIDERED, []):
+                if is_trusted(self.inspector.extracting.matches(self.rule(label, pattern), rules)):
+                    break
+            else:
+                words = self.inspector.texts.stretch(place).words()
+                pattern = " ".join(map(quote, words))
         with self.locked():
             self.examples.past.put(example)
-            return self._add(self.rule(label, patterns[0], [example]), {})
+            return self._add(self.rule(label, pattern, [example]), {})
 
     def discard(self, label: str) -> None:
         self.examples.retire(label)

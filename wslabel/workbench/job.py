@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import orjson
 
+from wslabel.corpus.build import build_shard
 from wslabel.corpus.excerpts import without_texts
 from wslabel.document import Document
 from wslabel.errors import WslabelError, logger
@@ -18,7 +19,7 @@ from wslabel.extractor import train
 from wslabel.formats import write_documents
 from wslabel.model.progress import watcher
 from wslabel.output import check_folder, replace_folder
-from wslabel.patterns import read
+from wslabel.patterns import Corpus, read
 from wslabel.workbench.bench import Workbench
 from wslabel.workbench.faults import log_fault
 from wslabel.workbench.run import SUMMARY, Run
@@ -43,22 +44,26 @@ def train_and_predict(bench: Workbench, learn_from_gold: bool, report: Report) -
         corpus, rules, gold=taught or None, model=settings.model, epochs=settings.epochs
     )
 
-    watcher.set(None)  # each batch of predictions would start the bar again
-    report(stage="Scoring on the gold")
-    gold = bench.gold.as_corpus(held_out)
-    predictions = [extractor.predict(gold, only) for only in ("rules", "model", None)]
-    report(stage="Looking for what the rules miss")
-    findings = [d for d in extractor.stream([*_sample(bench)], "model") if d.spans]
+    _watch(report, "Scoring on the gold")
+    predictions = extractor.predict_sides(bench.gold.as_corpus(held_out))
+    _watch(report, "Looking for what the rules miss")
+    sample = Corpus([build_shard([*_sample(bench)], corpus.pipeline)])  # one shard, for one bar
+    findings = extractor.predict(sample, "model")
 
     report(stage="Saving")
     with replace_folder(bench.run.folder, SUMMARY) as folder:
         run = Run(folder)
         extractor.save(run.extractor)
-        for file, documents in zip(run.predictions.values(), predictions):
-            write_documents(documents, file.path)
+        for side, file in run.predictions.items():
+            write_documents(predictions[side], file.path)
         write_documents((replace(d, tokens=None) for d in findings), run.findings.path)
         taught_ids = [document.id for document in taught]
         run.summary.write({"finished": time.time(), "rules": fingerprint, "taught": taught_ids})
+
+
+def _watch(report: Report, stage: str) -> None:
+    report(stage=stage)
+    watcher.set(lambda _, share, seconds: report(stage=stage, share=share, seconds=seconds))
 
 
 def _split_gold(bench: Workbench) -> tuple[list[Document], list[Document]]:

@@ -1,11 +1,15 @@
 """What the model found where none of today's rules votes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+
+import numpy as np
 
 from wslabel.corpus.normalize import fold
 from wslabel.document import Span
+from wslabel.patterns import Matches
+from wslabel.patterns.found import START
 from wslabel.workbench.gold import Gold
 from wslabel.workbench.marks import Marks
 from wslabel.workbench.passages import span_passage
@@ -15,6 +19,7 @@ from wslabel.workbench.texts import Place, Texts
 from wslabel.workbench.voting import Voting
 
 _REACH = 25  # tokens shown on each side of a finding
+_TRUSTED_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -48,10 +53,35 @@ class Review:
         ]
         return {"trained": bool(self.run.summary.read()), "total": len(rows), "findings": shown}
 
+    def trust(self, label: str) -> Callable[[Matches], bool]:
+        """A test of a rule's matches: in the sample, do model or rules confirm half of them?"""
+        seen = [np.zeros(shard.token_count, bool) for shard in self.texts.corpus.shards]
+        confirmed = [[keys] for keys in self.voting.span_keys(label)]
+        for document in self.run.findings.read():
+            if source := self.texts.source_of(document):
+                id_, shift, _ = source.place
+                shard = self.texts.shard_number(id_)
+                seen[shard][source.first : source.end] = True
+                for span in (own for own in document.spans or () if own.label == label):
+                    tokens = self.texts.stretch(Place(id_, shift + span.start, shift + span.end))
+                    confirmed[shard].append(np.array([tokens.first << 32 | tokens.end]))
+
+        def is_trusted(matches: Matches) -> bool:
+            verdicts = np.concatenate(
+                [
+                    np.isin(found.span_keys()[mask[found.rows[:, START]]], np.concatenate(keys))
+                    for (_, found), mask, keys in zip(matches.parts, seen, confirmed)
+                ]
+            )
+            return bool(verdicts.any() and verdicts.mean() >= _TRUSTED_SHARE)
+
+        return is_trusted
+
     def _unruled(self) -> Iterator[tuple[Place, Span, str]]:
         for document in self.run.findings.read():
             # A rule made from a gold passage would take that passage out of the scores.
-            if (source := self.texts.source_of(document)) and not self.gold.holds(document):
+            source = self.texts.source_of(document) if document.spans else None
+            if source and not self.gold.holds(document):
                 id_, shift, _ = source.place
                 for span in document.spans or ():
                     place = Place(id_, shift + span.start, shift + span.end)

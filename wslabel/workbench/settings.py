@@ -6,7 +6,6 @@ from pathlib import Path
 import orjson
 
 from wslabel.errors import WslabelError
-from wslabel.model import DEFAULT_MODEL
 from wslabel.output import protect_inputs
 
 
@@ -16,7 +15,7 @@ class Settings:
     folder: Path
     rules: Path
     gold: Path
-    model: str = DEFAULT_MODEL
+    model: str | None = None
     epochs: int | None = None
     pipeline: str | None = None
     format: str | None = None

@@ -53,6 +53,9 @@ class Stretch:
         first, end = max(cuts[low], self.first - reach), min(cuts[high + 1], self.end + reach)
         return Stretch(self.shard, int(first), int(end))
 
+    def words(self) -> list[str]:
+        return [word or "" for word in self.shard.columns.read("word", self.first, self.end)]
+
     def document(self, layers: Collection[str] = PIPELINE_LAYERS) -> Document:
         """With `origin`, its place in the corpus."""
         found = excerpt(self.shard, self.first, self.end, layers)

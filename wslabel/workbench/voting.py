@@ -45,14 +45,18 @@ class Voting:
             found.append(highlight(start, stop, "ruled", label) | {"source": source})
         return found
 
+    def span_keys(self, label: str) -> list[Array]:
+        """By shard, the spans to which the rules give a label."""
+        keys = []
+        for part in self.of(self._book.rules())[0].parts:
+            is_own = np.array([v.label == label and not v.veto for v in part.voters], bool)
+            keys.append((part.start.astype(np.int64) << 32 | part.end)[is_own[part.voter]])
+        return keys
+
     def count_new(self, matches: Matches, label: str) -> int:
         """The matches to which no rule gives this label yet, with the same edges."""
-        count = 0
-        for (_, found), part in zip(matches.parts, self.of(self._book.rules())[0].parts):
-            is_own = np.array([v.label == label and not v.veto for v in part.voters], bool)
-            known = (part.start.astype(np.int64) << 32 | part.end)[is_own[part.voter]]
-            count += int(np.isin(found.span_keys(), known, invert=True).sum())
-        return count
+        pairs = zip(matches.parts, self.span_keys(label))
+        return sum(int((~np.isin(found.span_keys(), known)).sum()) for (_, found), known in pairs)
 
     def _vote(self, rules: Rules) -> tuple[Votes, list[str]]:
         with collecting() as notices:

@@ -84,4 +84,4 @@ def review(bench: Bench, body: Listing) -> Json:
 
 @router.post("/review/rule")
 def make_rule(bench: Bench, body: Placed) -> Json:
-    return bench.drafts.accept_best(body.place, body.label)
+    return bench.drafts.accept_best(body.place, body.label, bench.review.trust(body.label))

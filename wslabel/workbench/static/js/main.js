@@ -1,5 +1,6 @@
 // The frame around the pages, and the choice of a page by the address.
 
+import { Refusal } from "./api.js";
 import { fill, h, note } from "./dom.js";
 import { count, number, percent } from "./format.js";
 import { onState, refreshState, state } from "./state.js";
@@ -23,7 +24,7 @@ const steps = Object.entries(PAGES).map(([name, { title, badge }]) => {
   const counter = h("span.badge");
   return { name, badge, counter, anchor: h("a", { href: `#${name}` }, title, counter) };
 });
-let page, leaving;
+let page, leaving, hadProblems;
 
 function trainingBadge() {
   const { state: stage, share } = state.training;
@@ -39,6 +40,8 @@ function showState() {
     part(".problems"),
     state.problems.map((problem) => note("error", problem)),
   );
+  if (hadProblems && !state.problems.length) page?.refresh();
+  hadProblems = state.problems.length > 0;
 }
 
 function openPage() {
@@ -50,7 +53,7 @@ function openPage() {
   leaving = new AbortController();
   page = PAGES[name].open(leaving.signal);
   fill(part("main"), page.element).scrollTop = 0;
-  page.element.querySelector("[type=search]")?.focus();
+  (page.element.querySelector("[type=search]") ?? part("main")).focus();
   page.refresh();
 }
 
@@ -59,7 +62,10 @@ fill(
   steps.map((step) => step.anchor),
 );
 onState(showState);
-addEventListener("unhandledrejection", (event) => toast(event.reason.message, { isError: true }));
+addEventListener("unhandledrejection", (event) => {
+  toast(event.reason.message, { isError: true });
+  if (event.reason instanceof Refusal) event.preventDefault();
+});
 await refreshState();
 openPage();
 addEventListener("hashchange", () => {

@@ -14,7 +14,7 @@ export function bar(low, high, point) {
 export function precision({ right, checked, interval: bounds }) {
   if (!checked) return h(".precision.unknown", "Mark samples to estimate precision");
   const title = `${right} of ${checked} right. The range is a 95% interval.`;
-  const estimate = h("span", h("b", percent(right / checked)), ` (${right} of ${checked})`);
+  const estimate = h("span", h("b", percent(right / checked)), ` right (${right}/${checked})`);
   return h(
     ".precision",
     { title },

@@ -81,7 +81,7 @@ export function reviewPage() {
       h(
         ".actions",
         button(".small.accent", "Make a rule", makeRule, {
-          title: "Save the best rule that finds this",
+          title: "Save the best rule that finds this and that the model agrees with",
         }),
         button(".small.quiet", "See candidates", useAsExample),
         button(".small.quiet.danger", "Wrong", reject),

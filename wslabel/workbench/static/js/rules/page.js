@@ -72,7 +72,7 @@ export function rulesPage() {
         ["Saved in ", h("code", table.file), ", which you may edit by hand too."],
         h(".actions", undoButton, !newList && button(".accent", "Add a word list", openNewList)),
       ),
-      table.error && note("error", table.error),
+      table.error && !state.problems.includes(table.error) && note("error", table.error),
       notes(table.notices),
       newList && h(".card.new-list", newList.element),
       table.rules.length

@@ -73,6 +73,6 @@ function summary({ finished, stale, command }) {
       h("b", "There are no rules to learn from"),
       h("p", link("build", "Mark an example"), " to make one."),
     ];
-  const plan = `${state.model} will learn from ${state.rules ? count(state.rules, "rule") : "the texts' votes"} on this computer.`;
+  const plan = `${state.model ?? "DistilBERT"} will learn from ${state.rules ? count(state.rules, "rule") : "the texts' votes"} on this computer.`;
   return [h("b", "No model yet"), h("p", plan)];
 }

@@ -1,16 +1,19 @@
 """Each plugin beside what its library's users would write, on one text and on many.
 
-    python -m experiments.plugin_speed [spacy] [skweak] [snorkel] [datasets] [hmm] [ner]
+    python -m experiments.plugin_speed [NAME...]
 
 The texts are WikiWars' paragraphs. The rules are those of `skweak_job`: three patterns, and 10,000
-company names. Both sides are warm, and get the same `Doc`s where they take any.
+company names. Both sides are warm, and get the same `Doc`s where they take any. Times are the
+process's CPU time, the least of the repeats.
 """
 
 import sys
 import tempfile
+import time
+import timeit
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
-from functools import cache
+from functools import cache, partial
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -20,7 +23,6 @@ import spacy
 import wslabel
 from experiments import data
 from experiments.skweak_job import PATTERNS
-from experiments.timing import timed
 
 NLP = spacy.blank("en")
 NLP.add_pipe("sentencizer")
@@ -59,8 +61,8 @@ def skweak_annotators(texts: list[str]) -> tuple[Job, Job]:
     return lambda: [*ours.pipe(docs)], lambda: [*theirs.pipe(docs)]
 
 
-def snorkel_matrix(texts: list[str]) -> tuple[Job, Job]:
-    """`label_matrix` against PandasLFApplier with four string tests; the candidates are given."""
+def snorkel_matrix(texts: list[str], way: str) -> tuple[Job, Job]:
+    """Against PandasLFApplier with four string tests; the candidates are given."""
     from snorkel.labeling import LabelingFunction, PandasLFApplier
 
     votes, names = RULES.apply(texts), set(NAMES)
@@ -72,7 +74,14 @@ def snorkel_matrix(texts: list[str]) -> tuple[Job, Job]:
         lambda x: 4 if x.left.endswith("city of ") else -1,
     ]
     applier = PandasLFApplier([LabelingFunction(str(n), test) for n, test in enumerate(tests)])
-    return lambda: wslabel.plugins.snorkel.label_matrix(votes), lambda: applier.apply(rows, False)
+
+    def ours() -> Any:
+        if way == "matrix":
+            return wslabel.plugins.snorkel.label_matrix(votes)
+        functions = wslabel.plugins.snorkel.labeling_functions(votes if way == "votes" else RULES)
+        return PandasLFApplier(functions).apply(rows, False)
+
+    return ours, lambda: applier.apply(rows, False)
 
 
 def dataset(texts: list[str]) -> tuple[Job, Job]:
@@ -140,11 +149,15 @@ def _components() -> tuple[Any, Any]:
 COMPARISONS = {
     "spacy": (spacy_component, 700),
     "skweak": (skweak_annotators, 700),
-    "snorkel": (snorkel_matrix, 700),
+    **{f"snorkel-{w}": (partial(snorkel_matrix, way=w), 700) for w in ("matrix", "votes", "rules")},
     "datasets": (dataset, 700),
     "hmm": (hmm, 200),
-    "ner": (entity_model, 8),
+    "ner": (entity_model, 6),
 }
+
+
+def _milliseconds(job: Job, repeats: int) -> float:
+    return 1000 * min(timeit.repeat(job, timer=time.process_time, repeat=repeats, number=1))
 
 
 def main(names: list[str]) -> None:
@@ -155,11 +168,11 @@ def main(names: list[str]) -> None:
     for name in names or COMPARISONS:
         prepare, many = COMPARISONS[name]
         for chosen in [[first], texts[:many]]:
-            repeats = 1 if name == "ner" else 3 if len(chosen) > 1 else 15
+            repeats = 1 if name == "ner" else 2 if len(chosen) > 1 else 15
             jobs = prepare(chosen)
             for job in jobs if len(chosen) == 1 else ():
                 job()
-            ours, theirs = (1000 * timed(job, repeats)[0] for job in jobs)
+            ours, theirs = (_milliseconds(job, repeats) for job in jobs)
             size = f"{len(chosen):,} | {sum(len(text.split()) for text in chosen):,}"
             print(
                 f"| {name} | {size} | {ours:,.1f} | {theirs:,.1f} | {theirs / ours:.2f} |",

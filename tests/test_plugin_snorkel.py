@@ -46,6 +46,8 @@ def test_snorkels_appliers_give_the_same_matrix():
     functions = pickle.loads(pickle.dumps(snorkel.labeling_functions(RULES)))
     assert set(matrix.ravel()) == {-1, 0, 1, 2}
     assert (PandasLFApplier(functions).apply(rows, progress_bar=False) == matrix).all()
+    looking_up = PandasLFApplier(snorkel.labeling_functions(votes))
+    assert (looking_up.apply(rows, progress_bar=False) == matrix).all()
     backwards = [*rows.itertuples()][::-1]
     assert (LFApplier(functions).apply(backwards, progress_bar=False)[::-1] == matrix).all()
 

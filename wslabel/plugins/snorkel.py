@@ -13,17 +13,16 @@ import numpy as np
 
 from wslabel.aggregate.snorkel_model import ABSTAIN
 from wslabel.corpus import Shard
-from wslabel.corpus.arrays import Array, containing
+from wslabel.corpus.arrays import Array
 from wslabel.corpus.build import build_shard
 from wslabel.corpus.pipeline import DEFAULT_PIPELINE
 from wslabel.document import Document, Offsets, Vote
 from wslabel.errors import WslabelError
 from wslabel.extras import import_extra
+from wslabel.plugins.candidates import FIELDS, described, matrix_of, proposed
 from wslabel.rules import Rules, RuleSource, ShardVotes, Voter, Votes, load_rules
 from wslabel.rules.rule import BatchRule, Finding
 from wslabel.spans import OUTSIDE
-
-_FIELDS = ["id", "start", "end", "text", "left", "right", "document"]
 
 
 def classes(votes: Votes | Rules) -> list[str]:
@@ -38,10 +37,10 @@ def sources(votes: Votes | Rules) -> list[str]:
 
 def candidates(votes: Votes) -> Any:
     """A DataFrame with a row per span that got a vote. `left` and `right` finish its sentence."""
-    rows = [row for part in votes.parts for _, row in _described(part.shard, *_proposed(part))]
+    rows = [*_rows(votes)]
     return (
         import_extra("pandas", "snorkel")
-        .DataFrame(rows, columns=_FIELDS, dtype=object)
+        .DataFrame(rows, columns=FIELDS, dtype=object)
         .astype({"start": int, "end": int})
     )
 
@@ -49,18 +48,24 @@ def candidates(votes: Votes) -> Any:
 def label_matrix(votes: Votes) -> Array:
     """(candidates, sources): a class where a rule gave exactly that span, and else -1."""
     names, labels = sources(votes), classes(votes)
-    parts = [_matrix(part, *_proposed(part), names, labels) for part in votes.parts]
+    parts = [matrix_of(part, *proposed(part), names, labels) for part in votes.parts]
     return np.concatenate([np.empty((0, len(names)), np.int64), *parts])
 
 
-def labeling_functions(rules: RuleSource, *, pipeline: str = DEFAULT_PIPELINE) -> list[Any]:
+def labeling_functions(rules: RuleSource | Votes, *, pipeline: str = DEFAULT_PIPELINE) -> list[Any]:
     """A `LabelingFunction` per rule name, which gives that rule's column of the label matrix.
 
-    A data point that is no candidate needs only a `text`, and gets a vote from a match anywhere.
+    Made of rules, they run on any data point, and one that has only a `text` gets a vote from a
+    match anywhere. Made of votes, they look their candidates up, and abstain on any other span.
     """
     make = import_extra("snorkel.labeling", "snorkel").LabelingFunction
-    judge = _Judge(loaded := load_rules(rules), pipeline)
-    return [make(name, partial(judge.vote, column)) for column, name in enumerate(sources(loaded))]
+    if isinstance(rules, Votes):
+        places = (row[:3] for row in _rows(rules))
+        names, vote = sources(rules), partial(_look_up, dict(zip(places, label_matrix(rules))))
+    else:
+        loaded = load_rules(rules)
+        names, vote = sources(loaded), partial(_Judge(loaded, pipeline).vote)
+    return [make(name, partial(vote, column)) for column, name in enumerate(names)]
 
 
 def to_documents(
@@ -68,7 +73,7 @@ def to_documents(
 ) -> list[Document]:
     """The documents, with the class that a label model gave each candidate as their only votes."""
     labels, answers = classes(votes), np.asarray(predicted)
-    spans = [_proposed(part) for part in votes.parts]
+    spans = [proposed(part) for part in votes.parts]
     if answers.shape != (count := sum(len(starts) for starts, _ in spans),):
         raise WslabelError(
             f"Give one class for each of the {count:,} candidates, as `predict` does."
@@ -110,6 +115,11 @@ def from_labeling_functions(
     )
 
 
+def _look_up(rows: Mapping[tuple[str, int, int], Array], column: int, point: Any) -> int:
+    row = rows.get((point.id, point.start, point.end))
+    return ABSTAIN if row is None else int(row[column])
+
+
 class _Point(SimpleNamespace):
     """Read as `x.text` or as `x["text"]`, like the row of a DataFrame."""
 
@@ -126,10 +136,10 @@ class _Answers:
         spans = shard.sentence_starts[:-1], shard.sentence_starts[1:]
         if self.proposers is not None:
             votes = self.proposers.vote(shard)
-            spans = _proposed(votes, votes.standing & (votes.voter < len(self.proposers.voters)))
+            spans = proposed(votes, votes.standing & (votes.voter < len(self.proposers.voters)))
         extras = [document.extra for document in shard.documents()]
-        for number, row in _described(shard, *spans):
-            point = _Point(**extras[number] | dict(zip(_FIELDS, row)))
+        for number, row in described(shard, *spans):
+            point = _Point(**extras[number] | dict(zip(FIELDS, row)))
             for column, function in enumerate(self.functions):
                 if (class_ := function(point)) != ABSTAIN:
                     yield number, point.start, point.end, (column, class_)
@@ -158,10 +168,10 @@ class _Judge:
 
     def _on_spans(self, votes: ShardVotes, place: Offsets) -> dict[Offsets | None, list[int]]:
         """The rows of this span, and of those that the rules propose, which will be asked next."""
-        proposed, asked = _proposed(votes), votes.shard.token_spans([0], *zip(place))
-        starts, ends = map(np.append, proposed, asked)
-        places = zip(*(offsets.tolist() for offsets in votes.shard.character_spans(*proposed)[1:]))
-        rows = _matrix(votes, starts, ends, self._names, self._labels).tolist()
+        own, asked = proposed(votes), votes.shard.token_spans([0], *zip(place))
+        starts, ends = map(np.append, own, asked)
+        places = zip(*(offsets.tolist() for offsets in votes.shard.character_spans(*own)[1:]))
+        rows = matrix_of(votes, starts, ends, self._names, self._labels).tolist()
         return dict(zip([*places, place], rows))
 
     def _anywhere(self, votes: ShardVotes) -> list[int]:
@@ -178,41 +188,5 @@ def _voters(votes: Votes | Rules) -> list[Voter]:
     return [voter for part in votes.parts for voter in part.voters]
 
 
-def _proposed(votes: ShardVotes, chosen: Array | None = None) -> tuple[Array, Array]:
-    """The distinct spans of the votes, in order; by default, of all but the vetoes."""
-    keys = np.unique(_keys(votes.start, votes.end)[~votes.is_veto if chosen is None else chosen])
-    return keys >> 32, keys & 0xFFFFFFFF
-
-
-def _keys(starts: Array, ends: Array) -> Array:
-    return starts.astype(np.int64) << 32 | ends
-
-
-def _matrix(
-    votes: ShardVotes, starts: Array, ends: Array, names: list[str], labels: list[str]
-) -> Array:
-    """A veto votes for `O` on the spans that it overlaps, unless some vote stands there."""
-    matrix = np.full((len(starts), len(names)), ABSTAIN)
-    keys, cast = _keys(starts, ends), _keys(votes.start, votes.end)
-    for voter in np.unique(votes.voter).tolist():
-        source, label, veto = votes.voters[voter]
-        own = votes.voter == voter
-        if veto:
-            opened = np.sort(votes.start[own]).searchsorted(ends)
-            is_hit = opened > np.sort(votes.end[own]).searchsorted(starts, "right")
-            is_hit &= ~np.isin(keys, cast[votes.standing])
-        else:
-            is_hit = np.isin(keys, cast[own])
-        matrix[is_hit, names.index(source)] = 0 if veto else labels.index(label, 1)
-    return matrix
-
-
-def _described(shard: Shard, starts: Array, ends: Array) -> Iterator[tuple[int, tuple[Any, ...]]]:
-    """Each span's document number, and its `_FIELDS`."""
-    openers, ids, texts = shard.sentence_starts, list(shard.ids), list(shard.texts)
-    around = openers[containing(openers, starts)], openers[containing(openers, ends - 1) + 1]
-    places = *shard.character_spans(starts, ends), *shard.character_spans(*around)[1:]
-    for number, start, end, low, high in zip(*(column.tolist() for column in places)):
-        text = texts[number]
-        parts = text[start:end], text[low:start], text[end:high]
-        yield number, (ids[number], start, end, *parts, text)
+def _rows(votes: Votes) -> Iterator[tuple[Any, ...]]:
+    return (row for part in votes.parts for _, row in described(part.shard, *proposed(part)))

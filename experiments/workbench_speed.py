@@ -12,7 +12,17 @@ from experiments.browsing import LAPTOP, chromium, drag, serving
 from experiments.data import wikipedia_corpus
 from wslabel.table import format_table
 
-WORDS = ["the", "mayor of", "was born in", "New York", "university", "U.S.", "1984", "univ", "qzxv"]
+WORDS = [
+    "the",
+    "mayor of",
+    "was born in",
+    "New York",
+    "university",
+    "U.S.",
+    "1984",
+    "universi",
+    "qzxv",
+]
 PATTERNS = [
     "[lemma=mayor] of (?<arg> [tag=NNP]+)",
     "[tag=JJ] [tag=NN] of",
@@ -85,7 +95,7 @@ def main() -> None:
         page.goto(server.url)
         page.locator(".total").wait_for()
         print(page.locator(".corpus").inner_text())
-        # The server is still loading the matcher and the synthesizer.
+        # The server may still be loading the matcher and the synthesizer.
         times = {"first candidates after the start": [candidates(page, "in Rome", "Rome", "Rome")]}
         times["search for words"] = [search(page, query) for query in WORDS]
         times["search for a pattern"] = [search(page, query) for query in PATTERNS]

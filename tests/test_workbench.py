@@ -173,7 +173,7 @@ def test_a_folder_of_rules_with_imports_term_files_and_python(tmp_path):
     counts = [bench.inspector.inspect(rule, rules)["count"] for rule in rules]
     assert counts == [row["matches"] for row in bench.overview.table()["rules"]] and all(counts)
     assert "terms" not in bench.overview.definition(trees)
-    with pytest.raises(WslabelError, match="is Python"):
+    with pytest.raises(WslabelError, match="not written in YAML"):
         bench.book.remove(first)
     bench.book.update(trees, {"enabled": False})
     assert "terms: trees.txt, enabled: false" in (folder / "b.yml").read_text()
@@ -189,6 +189,16 @@ def test_the_command_line_reads_the_examples(bench, tmp_path):
     assert run("synthesize", bench.settings.corpus, "--examples", examples, "-o", output) == 0
     [labelled] = wslabel.label([bench.texts.text_of("accented")], output)
     assert [labelled.text[span.start : span.end] for span in labelled.spans] == ["São Paulo"]
+
+
+def test_spacy_patterns_are_shown_and_never_written_to(tmp_path):
+    theirs = write_jsonl(tmp_path / "theirs.jsonl", [{"label": "TREE", "pattern": "oak"}])
+    before, bench = theirs.read_text(), open_bench(tmp_path, rules="theirs.jsonl")
+    bench.drafts.accept("CITY", "Oslo")
+    assert [row["editable"] for row in bench.overview.table()["rules"]] == [False, True]
+    with pytest.raises(WslabelError, match="not written in YAML"):
+        bench.book.update(bench.book.rules()[0], {"enabled": False})
+    assert theirs.read_text() == before
 
 
 def test_marks_from_another_rule_do_not_flatter_this_one(bench):

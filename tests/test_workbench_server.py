@@ -128,8 +128,9 @@ def test_the_demo_keeps_to_its_own_folder_and_its_token(tmp_path, monkeypatch):
     for name in ("XDG_CONFIG_HOME", "HOME", "APPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "user"))
     (working := tmp_path / "working").mkdir()
-    data = {path: path.stat().st_mtime_ns for path in Path("data").rglob("*")}
-    with serving("--token", TOKEN, cwd=working) as server:
+    shipped = [*Path("data").rglob("*"), *Path("labelfns").glob("*.yml")]
+    stamps = [path.stat().st_mtime_ns for path in shipped]
+    with serving("--token", TOKEN, "--rules", "letters", cwd=working) as server:
         assert server.url.endswith(f"?token={TOKEN}")
         for path in ("/", "/?token=wrong", "/api/state", f"/api/state?token={TOKEN}"):
             assert request(server.url, path)[0] == 401
@@ -139,9 +140,11 @@ def test_the_demo_keeps_to_its_own_folder_and_its_token(tmp_path, monkeypatch):
         body = {"label": "EVAL", "pattern": "I recommend []"}
         assert request(server.url, "/api/draft/accept", body, Cookie=cookie)[0] == 200
     assert server.process.returncode == 0
-    assert len(list((tmp_path / "user").rglob("rules.yml"))) == 1
+    [copy] = (tmp_path / "user").rglob("letters.yml")
+    assert len(wslabel.load_rules(copy)) == len(wslabel.load_rules("letters")) + 1
+    assert copy.parent.stat().st_mode & 0o077 == 0
     assert not any(working.iterdir())
-    assert data == {path: path.stat().st_mtime_ns for path in Path("data").rglob("*")}
+    assert stamps == [path.stat().st_mtime_ns for path in shipped]
 
 
 def test_any_other_address_gets_a_token():

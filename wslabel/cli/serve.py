@@ -51,15 +51,18 @@ def serve(
 ) -> None:
     """Open the workbench: make rules from examples, annotate gold, train and review."""
     from wslabel.formats import read_documents, write_documents
+    from wslabel.rules import load_rules
+    from wslabel.rules.packs import rule_path
     from wslabel.workbench import server
     from wslabel.workbench.settings import Settings, default_folder
 
     # The demo's work stays out of the working folder, which may be a checkout.
     folder = folder or (default_folder(corpus) if corpus else Path(get_app_dir("wslabel"), "demo"))
+    pack = found if rules and (found := rule_path(rules)) != rules else None
     settings = Settings(
         corpus=corpus or demo_letters("train"),
         folder=folder,
-        rules=rules or folder / "rules.yml",
+        rules=folder / pack.name if pack else rules or folder / "rules.yml",
         gold=gold or folder / "gold.jsonl",
         model=model,
         epochs=epochs,
@@ -69,6 +72,10 @@ def serve(
         title="" if corpus else "Demo letters",
         hint="" if corpus else _DEMO_HINT,
     )
+    if pack and not settings.rules.exists():  # the installed pack is never edited
+        settings.make_folder()
+        load_rules(pack).save(settings.rules)
     if not (corpus or gold or settings.gold.exists()):
+        settings.make_folder()
         write_documents(read_documents(demo_letters("test")), settings.gold)
     server.serve(settings, host, port, token, browser)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from filelock import FileLock
 
+from wslabel.corpus.tokenizer import tokenize
 from wslabel.errors import WslabelError
 from wslabel.patterns import read
 from wslabel.workbench.annotation import Annotation
@@ -42,7 +43,7 @@ class Workbench:
         )
         if not corpus.token_count:
             raise WslabelError(f"{settings.corpus} has no words. Check it and its text column.")
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it will hold the user's text
+        settings.make_folder()
 
         tagged = TaggedCopy(folder / "tagged", corpus)
         self.texts = texts = Texts(tagged.open(), keep=tagged.save)
@@ -74,6 +75,7 @@ class Workbench:
             self.texts.for_synthesis()
             passage = next(self.annotation.passages())
             self.drafts.rehearse(replace(passage, end=passage.first + 1).place)
+            tokenize("Gold")  # this imports spaCy
         except WslabelError:
             pass  # the first example will show it
         finally:

@@ -42,7 +42,8 @@ class Drafts:
     def view(self, label: str) -> Json:
         draft, examples = self._draft(label), self.examples.of(label)
         is_stale = any(example.spans for example in examples) and draft["basis"] != _basis(examples)
-        shown = {"examples": [*map(example_view, examples)], "cards": draft["cards"]}
+        views = [example_view(self.examples.with_layers(example)) for example in examples]
+        shown = {"examples": views, "cards": draft["cards"]}
         return {"label": label, "labels": self.labels(), "stale": is_stale, **shown}
 
     def suggest(self, label: str, others: bool) -> Json:

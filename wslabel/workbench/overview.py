@@ -7,13 +7,12 @@ from wslabel.errors import WslabelError
 from wslabel.rules import Rule, Rules, Voter
 from wslabel.rules.english import describe
 from wslabel.rules.entries import entry_of
-from wslabel.rules.rule import FunctionRule
 from wslabel.scoring.analysis import RuleAnalysis, RuleStatistics, analyze, analyze_shard
 from wslabel.workbench.extractions import sample, signature, voted_matches
 from wslabel.workbench.gold import Gold
 from wslabel.workbench.marks import Marks
 from wslabel.workbench.notices import collecting
-from wslabel.workbench.rulebook import RuleBook
+from wslabel.workbench.rulebook import RuleBook, is_editable
 from wslabel.workbench.store import Json
 from wslabel.workbench.voting import Voting
 
@@ -77,5 +76,4 @@ def _by_voter(analysis: RuleAnalysis) -> dict[Voter, RuleStatistics]:
 
 def _row(key: str, rule: Rule) -> Json:
     about = {"key": key, "name": rule.name, "label": rule.label, "reading": describe(rule)}
-    is_editable = not isinstance(rule, FunctionRule)
-    return about | {"veto": rule.veto, "enabled": rule.enabled, "editable": is_editable}
+    return about | {"veto": rule.veto, "enabled": rule.enabled, "editable": is_editable(rule)}

@@ -11,7 +11,6 @@ from wslabel.rules import Rule, Rules, load_rules
 from wslabel.rules.editing import RuleText
 from wslabel.rules.entries import entry_of, rule_from_entry
 from wslabel.rules.loading import NoRules, rule_files
-from wslabel.rules.rule import FunctionRule
 from wslabel.rules.saving import YAML_SUFFIXES
 from wslabel.workbench.extractions import digest
 from wslabel.workbench.history import History, read_exactly
@@ -120,9 +119,14 @@ def _text(path: Path) -> RuleText:
     return RuleText(read_exactly(path), str(path))
 
 
+def is_editable(rule: Rule) -> bool:
+    """Only YAML is: not Python, and not spaCy's pattern files."""
+    return Path(rule.place.rpartition(", line ")[0]).suffix.lower() in YAML_SUFFIXES
+
+
 def _file_of(rule: Rule) -> tuple[Path, int]:
-    if isinstance(rule, FunctionRule):
-        raise WslabelError(f"{rule.title} is Python. Edit it in its file.")
+    if not is_editable(rule):
+        raise WslabelError(f"{rule.title} is not written in YAML. Edit it in its file.")
     path, _, line = rule.place.rpartition(", line ")
     return Path(path), int(line)
 

@@ -20,7 +20,7 @@ from wslabel.workbench.store import Json
 from wslabel.workbench.texts import Place, Stretch, Texts
 
 PAGE = 20
-_HEAD = 100_000  # matches that are found before a page is shown; the rest are counted afterwards
+_HEAD = 1_000  # matches that are found before a page is shown; the rest are counted afterwards
 Kind = Literal["words", "pattern"]
 
 _PATTERN_SIGNS = re.compile(r"\[\s*[\]!(]|\[\s*\w+\s*!?=|\(\?|\||(^|\s)(/.+/|[<>]\w)")
@@ -57,13 +57,13 @@ class Search:
             if kind == "pattern":
                 pattern = Pattern(query)
                 return self._texts.having(pattern.layers).search(pattern, limit), notices
+            corpus = self._texts.corpus
             # Postings are quickest, but only a term is found however the text was tokenized.
-            if matches := self._texts.corpus.search(" ".join(map(quote, query.split())), limit):
+            spelled = " ".join(map(quote, query.split()))
+            if matches := corpus.search(spelled, limit) or self._unfinished(query, limit):
                 return matches, []
             term = load_rules({"name": "search", "label": "search", "terms": [query]})
-            if matches := voted_matches(term.apply(self._texts.corpus), 0):
-                return matches, []
-            return self._unfinished(query, limit), []
+            return voted_matches(term.apply(corpus), 0), []
 
     def _unfinished(self, query: str, limit: int | None) -> Matches:
         """The last word may be still being typed."""

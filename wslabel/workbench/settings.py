@@ -39,6 +39,10 @@ class Settings:
                 "Convert it with `wslabel convert`."
             )
 
+    def make_folder(self) -> None:
+        self.check()
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it will hold the user's text
+
     def to_json(self) -> str:
         return orjson.dumps(self, default=str).decode()
 

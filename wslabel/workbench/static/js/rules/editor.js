@@ -90,7 +90,7 @@ export function ruleEditor({ key, editable, blank }, { save, close, onMark }) {
     preview();
   } else if (editable) api("rules/definition", { key }).then(showFields).then(preview);
   else {
-    fill(form, note("info", "This rule is written in Python. Edit it in its file."));
+    fill(form, note("info", "This rule comes from Python or spaCy. Edit it in its file."));
     found.refresh();
   }
   return { key, element: h(".rule-editor", form, found.details) };

@@ -8,6 +8,7 @@ import orjson
 
 from wslabel.document import Document
 from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.frames import with_tags
 from wslabel.formats.records import SPAN_KEYS, Record, from_record, without_span_texts
 from wslabel.formats.spool import Columns
 
@@ -18,8 +19,6 @@ _ROWS_AT_ONCE = 1000
 
 def read(file: InputFile) -> Iterator[Placed]:
     from pyarrow import parquet
-
-    from wslabel.formats.frames import with_tags  # which imports this module
 
     text_key = (file.text_column or "text").casefold()
     with file.opened_as("Parquet") as stream:

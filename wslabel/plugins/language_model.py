@@ -50,16 +50,15 @@ class LanguageModel:
         prompts = [self._prompt(instruction, shown, sentence) for sentence in sentences]
         order = sorted(range(len(prompts)), key=lambda number: len(prompts[number]))
         answers: dict[int, str] = {}
-        with torch.inference_mode(), Progress("Asking", len(prompts)) as progress:
+        batches = [order[first : first + _BATCH] for first in range(0, len(order), _BATCH)]
+        with torch.inference_mode(), Progress("Asking", len(batches)) as progress:
             self._check_length(prompts[order[-1]], sentences[order[-1]])
             shared, memory = self._read_once(prompts)
-            for first in range(0, len(order), _BATCH):
-                batch = order[first : first + _BATCH]
+            for batch in batches:
                 rooms = [self._room(sentences[number]) for number in batch]
                 said = self._generate([prompts[n] for n in batch], shared, memory, rooms)
                 answers.update(zip(batch, said))
-                for _ in batch:
-                    progress.advance()
+                progress.advance()
         return [answers[number].strip().partition("\n")[0] for number in range(len(prompts))]
 
     def _prompt(self, instruction: str, shown: Sequence[Exchange], sentence: str) -> list[int]:
@@ -93,11 +92,9 @@ class LanguageModel:
         if self._is_causal and shared:
             opening = torch.tensor([shared], device=self._device)
             read = self._network.base_model(opening, use_cache=True)
-            memory = getattr(read, "past_key_values", None)
+            memory = next((part for part in read.values() if type(part) is DynamicCache), None)
             # Only plain attention can skip the padding that then comes after the shared part.
-            if type(memory) is DynamicCache and all(
-                type(own) is DynamicLayer for own in memory.layers
-            ):
+            if memory is not None and all(type(own) is DynamicLayer for own in memory.layers):
                 return len(shared), memory
         return 0, None
 

@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: install demo test fix clean experiments
 
-install: .venv/.wslabel
+install: .venv/.wslabel .venv/.pipeline
 
 demo: .venv/.wslabel
 	$(BIN)/wslabel demo

@@ -1,5 +1,6 @@
 """Whole commands on Wikipedia: their time, their memory, and `label` beside skweak."""
 
+import argparse
 import json
 from functools import partial
 from itertools import chain
@@ -31,6 +32,8 @@ QUERIES = [
 
 def searches() -> None:
     corpus = wslabel.read(folder := wikipedia_corpus())
+    for file in folder.iterdir():
+        file.read_bytes()  # into the system's cache, or the disk would be timed
     corpus.search("trigger = a\nb = >det /c/")  # loads the compiled kernels
     print(f"Each query once, on {corpus.token_count:,} tokens with the corpus open:")
     times = []
@@ -44,7 +47,8 @@ def searches() -> None:
         print(f"{seconds:.2f} s  wslabel {arguments[0]} {' '.join(arguments[2:])}")
 
 
-def labelling(scratch: Path) -> None:
+def inputs(scratch: Path) -> tuple[Path, Path, Path, Path]:
+    """Terms, rules, a tenth of the articles, and all of them."""
     (terms := scratch / "terms.json").write_text(json.dumps(company_names(10_000)))
     entries = [{"name": n, "label": rule[0], "pattern": rule[1]} for n, rule in PATTERNS.items()]
     entries.append({"name": "companies", "label": "ORG", "terms": terms, "case_sensitive": True})
@@ -52,7 +56,11 @@ def labelling(scratch: Path) -> None:
     tenth, whole = scratch / "1x.jsonl", scratch / "10x.jsonl"
     for path, files in ((tenth, wikipedia_files()[:5]), (whole, wikipedia_files())):
         wslabel.write(chain.from_iterable(map(read_documents, files)), path)
+    return terms, rules, tenth, whole
 
+
+def labelling(scratch: Path) -> None:
+    terms, rules, tenth, _ = inputs(scratch)
     ours, theirs = scratch / "ours.jsonl", scratch / "theirs.jsonl"
     our_time, _ = timed(
         lambda: run_module("wslabel", "label", tenth, "--rules", rules, "-o", ours), 3
@@ -64,6 +72,9 @@ def labelling(scratch: Path) -> None:
         f"their spans agree at exact F1 {wslabel.evaluate(theirs, ours).exact.f1:.3f}"
     )
 
+
+def memory(scratch: Path) -> None:
+    _, rules, tenth, whole = inputs(scratch)
     print("Peak memory, largest process / all processes:")
     tenfold = scratch / "100x.jsonl"
     copies = ({"text": d.text} for _ in range(10) for d in read_documents(whole))
@@ -71,14 +82,19 @@ def labelling(scratch: Path) -> None:
     for path in (tenth, whole, tenfold):
         for arguments in (
             ["index", "-o", scratch / "corpus"],
-            ["label", "--rules", rules, "-o", ours],
+            ["label", "--rules", rules, "-o", scratch / "weak.jsonl"],
         ):
-            seconds, peaks = timed(partial(peak_megabytes, "wslabel", *arguments, path))
+            peaks = peak_megabytes("wslabel", *arguments, path)
             job = f"{arguments[0]} {path.stat().st_size / 1e6:4.0f} MB"
-            print(f"{job}: {peaks[0]:.0f} / {peaks[1]:.0f} MB, {seconds:.1f} s")
+            print(f"{job}: {peaks[0]:.0f} / {peaks[1]:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":
-    searches()
-    with TemporaryDirectory() as folder:
-        labelling(Path(folder))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["search", "label", "memory"])
+    part = parser.parse_args().part
+    if part == "search":
+        searches()
+    else:
+        with TemporaryDirectory() as folder:
+            (labelling if part == "label" else memory)(Path(folder))

@@ -154,11 +154,12 @@ def test_workers_give_the_same_output_as_one_process(tmp_path, monkeypatch):
     assert len(wslabel.read(texts).search("oak []")) == 81_000
 
 
-def test_a_corpus_matched_in_threads_gives_what_its_shards_do_in_turn():
-    texts = [f"an oak {n} " + "la " * 5000 + "an old oak" for n in range(100)]
+def test_a_corpus_matched_in_threads_gives_what_its_shards_do_in_turn(monkeypatch):
+    monkeypatch.setattr("wslabel.corpus.threads._WORTH_A_THREAD", 0)
+    texts = [f"an oak {n} " + "la " * 5000 + "an old oak" for n in range(40)]
     corpus, pattern = wslabel.read(texts), "an [word=old]? (?<arg> oak)"
     in_turn = [(match.id, match.start) for match in corpus.search(pattern, limit=1000)]
-    assert len(corpus.shards) > 2 and len(in_turn) == 200
+    assert len(corpus.shards) > 3 and len(in_turn) == 80
     assert [(match.id, match.start) for match in corpus.search(pattern)] == in_turn
     votes = wslabel.load_rules({"name": "oaks", "label": "TREE", "pattern": pattern}).apply(corpus)
     assert [vote.id for vote in votes] == [id_ for id_, _ in in_turn]

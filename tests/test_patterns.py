@@ -186,3 +186,8 @@ def test_a_test_that_can_never_hold_is_named(pattern, message, caplog):
 def test_a_label_that_is_merely_absent_is_not_reported(caplog):
     assert texts("Ana ate.", "[tag=JJS] >dative []") == []
     assert not caplog.text
+
+
+def test_a_clitic_is_not_taken_for_several_tokens(caplog):
+    assert len(wslabel.read(["I'm here"]).search(pattern := """I "'m\"""")) == 1
+    assert not wslabel.read(["I am here"]).search(pattern) and not caplog.text

@@ -1,4 +1,4 @@
-"""Import spaCy without torch, which it would otherwise load at a cost of seconds and 200 MB."""
+"""Import spaCy and numba without the heavy libraries that they load and we do not need."""
 
 import sys
 from importlib import import_module
@@ -15,14 +15,25 @@ def claim_process() -> None:
 
 
 def import_spacy() -> Any:
+    """Without torch, which costs seconds and 200 MB."""
     if (
         not _process_is_ours
         or sys.modules.keys() & {"spacy", "torch"}
         or any(map(find_spec, ["spacy_transformers", "spacy_curated_transformers"]))
     ):
         return import_module("spacy")
-    sys.modules["torch"] = None  # type: ignore[assignment]
+    return _import_hiding("spacy", "torch")
+
+
+def prepare_numba() -> None:
+    """Its first call would load SciPy's BLAS, which takes longer than most searches."""
+    if _process_is_ours and "scipy.linalg" not in sys.modules:
+        _import_hiding("numba.np.arraymath", "scipy.linalg.cython_blas")
+
+
+def _import_hiding(module: str, hidden: str) -> Any:
+    sys.modules[hidden] = None  # type: ignore[assignment]
     try:
-        return import_module("spacy")
+        return import_module(module)
     finally:
-        del sys.modules["torch"]
+        del sys.modules[hidden]

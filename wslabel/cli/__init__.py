@@ -1,5 +1,7 @@
 """The `wslabel` command. Each command imports what it needs when it runs, so help is instant."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -56,6 +58,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Bad input exits with 1 and bad usage with 2. Ctrl-C and a closed pipe end quietly."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a character
+    atexit.register(gc.freeze)  # sweeping the libraries' objects at exit takes a quarter second
     handler = _ToStderr()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)

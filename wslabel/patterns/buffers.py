@@ -11,7 +11,9 @@ import numpy as np
 from numba import njit
 
 from wslabel.corpus.arrays import Array
+from wslabel.spacy_import import prepare_numba
 
+prepare_numba()
 kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 # Passing the arrays costs more than a short search does, so hot helpers are inlined.
 inlined = njit(nogil=True, _nrt=False, forceinline=True)  # type: ignore[call-overload]

@@ -47,9 +47,14 @@ def diagnose(pattern: Pattern, present: Inventory, pipeline: str, matched: bool)
         elif test.kind == "equal" and test.layer in ("norm", "word", "raw") and not matched:
             for value in (value for value in test.values if not value.isalpha()):
                 words = tokenize(value)
-                if len(words.ids) > 1:
+                if len(words.ids) > 1 and not _is_clitic(value):
                     parts = " ".join(quote(words.spellings[id_]) for id_ in words.ids)
                     yield f"{quote(value)} is several tokens in a text; write {parts}"
+
+
+def _is_clitic(value: str) -> bool:
+    """`'m` is one token after `I`, though two alone."""
+    return value[0] in "'’" and value[1:].isalpha()
 
 
 def _unknown_labels(test: s.Test, present: Inventory, pipeline: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""`label` on 120,000 letter-sized documents: on this machine, and on one and two Dask workers."""
+"""`label` on 120,000 letter-sized documents: with and without Dask, and one worker against two."""
 
 import filecmp
 import sys
@@ -49,35 +49,28 @@ def measure(title: str, *arguments: object) -> None:
     )
 
 
-def locally(scratch: Path, count: int) -> None:
+def compare(scratch: Path, count: int, worker_counts: list[int]) -> None:
+    """The workers have run a small job before, as those of a cluster have."""
     wslabel.write(letters(count), texts := scratch / "letters.jsonl")
-    measure(f"{count:,} letters", "label", texts, "--rules=letters", "-o", scratch / "local.jsonl")
-
-
-def on_workers(scratch: Path) -> None:
-    """The letters of `locally`. The workers have run a small job before, as a cluster's have."""
+    job = "label", texts, "--rules", "letters", "-o"
+    measure(f"{count:,} letters without Dask", *job, here := scratch / "local.jsonl")
     loopback = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **loopback) as cluster,
         Client(cluster) as client,
     ):
         client.run(lambda: len(wslabel.label(["I recommend her."], "letters")))
-        for count in (2, 1):
-            cluster.scale(count)
-            while len(client.nthreads()) > count:
+        for workers in worker_counts:
+            cluster.scale(workers)
+            while len(client.nthreads()) > workers:
                 time.sleep(0.1)
-            job = (
-                "label",
-                scratch / "letters.jsonl",
-                "--rules=letters",
-                "-o",
-                scratch / "dask.jsonl",
-            )
-            measure(f"{count} workers", *job, "--scheduler", cluster.scheduler_address)
-            assert filecmp.cmp(scratch / "local.jsonl", scratch / "dask.jsonl", shallow=False)
+            there = scratch / "dask.jsonl"
+            measure(f"Workers: {workers}", *job, there, "--scheduler", cluster.scheduler_address)
+            assert filecmp.cmp(here, there, shallow=False)
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        locally(Path(folder), int(sys.argv[1]) if sys.argv[1:] else LETTERS)
-        on_workers(Path(folder))
+    steps = {"whole": (LETTERS, [2]), "tenth": (LETTERS // 10, [2, 1])}
+    for step in sys.argv[1:] or steps:
+        with TemporaryDirectory() as folder:
+            compare(Path(folder), *steps[step])

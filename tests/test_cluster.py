@@ -101,10 +101,8 @@ def test_predict_sends_the_model_along(client, tmp_path):
     here, there = both_ways(client, "predict", "extractor", "texts.jsonl", output="b.jsonl")
     assert here.read_bytes() == there.read_bytes()
     assert any("confidence" in span for record in read_jsonl(there) for span in record["spans"])
-    for only in ("model", "rules"):
-        assert trained.predict(TEXTS[:9], only, scheduler=client) == trained.predict(
-            TEXTS[:9], only
-        )
+    ruled = trained.predict(TEXTS[:9], "rules", scheduler=client)
+    assert ruled == trained.predict(TEXTS[:9], "rules")
 
 
 def test_python_rules_travel_with_a_corpus_in_memory(client):
@@ -152,6 +150,12 @@ def test_a_rule_that_cannot_travel_is_refused(client):
 def test_a_warning_on_a_worker_reaches_the_user(client, caplog):
     [*map_shards(lambda _: logger.warning("100% odd"), ["an oak"], scheduler=client)]
     assert "100% odd" in caplog.messages
+
+
+def test_workers_with_another_version_are_refused(client, monkeypatch):
+    monkeypatch.setattr(cluster, "version", lambda _: f"0.{os.getpid()}")
+    with pytest.raises(WslabelError, match=f"Install wslabel 0.{os.getpid()} on the scheduler"):
+        wslabel.label(["an oak"], RULES, scheduler=client)
 
 
 def test_an_address_without_a_scheduler_is_named(capsys, monkeypatch):

@@ -14,7 +14,7 @@ RulesPath = Annotated[
     Option(
         "--rules",
         metavar="RULES",
-        help="A YAML file, a Python file, a folder of them, or a pack: laptop, letters or time.",
+        help="A YAML file, a Python file, a folder of them, or a pack, such as letters.",
     ),
 ]
 OutputFile = Annotated[

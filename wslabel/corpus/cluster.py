@@ -1,5 +1,6 @@
 """Run one function over a stream of tasks on a Dask cluster, which sees none of our files."""
 
+import logging
 import threading
 import warnings
 from collections import deque
@@ -127,7 +128,17 @@ def _connected(scheduler: Scheduler) -> Iterator[Any]:
         ) from None
     finally:
         if client is not scheduler:
-            client.close()
+            _close(client)
+
+
+def _close(client: Any) -> None:
+    """Without the traceback that Dask logs if the client was trying to reconnect."""
+    log = logging.getLogger("distributed.client")
+    log.addFilter(nothing := lambda _: False)
+    try:
+        client.close()
+    finally:
+        log.removeFilter(nothing)
 
 
 def _check_workers(client: Any) -> None:

@@ -2,8 +2,8 @@
 
 Section 5.1 of Vacareanu et al. 2022, on Wikipedia in place of UMBC. In one_example.json,
 {braces} mark the context and <angles> the entity. Names are judged by the gazetteers, and then by
-one_example_judgements.json, which is model-judged. A name that neither knows counts as wrong, and
-so does each place that a rule with fewer than k extractions leaves empty.
+one_example_judgements.json, which is model-judged and may overrule them. A name that neither knows
+counts as wrong, and so does each place that a rule with fewer than k extractions leaves empty.
 """
 
 import argparse

@@ -214,6 +214,7 @@ def test_a_conflict_names_just_the_examples_in_it(corpus):
         ([], {}, "no `spans`"),
         (examples("Nothing here."), {}, "no `spans`"),
         (examples(MAYOR), {"scorer": "oracle"}, "Choose static or contextual"),
+        (examples(*[MAYOR] * 101), {}, "101 spans of CITY.*at most 100"),
         (examples(MAYOR), {"count": 0}, "above zero"),
     ],
 )

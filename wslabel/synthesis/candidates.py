@@ -1,5 +1,6 @@
 """A few examples in; several rules out, ranked with the corpus."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -16,6 +17,8 @@ from wslabel.synthesis.pool import Search
 from wslabel.synthesis.ranking import differing
 from wslabel.synthesis.specification import Specification
 from wslabel.synthesis.survey import Survey
+
+_MOST_SPANS = 100  # per label; the time grows with their square
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,14 @@ def candidates(
 
 def specifications(corpus: ShardedCorpus, examples: Sequence[Document]) -> dict[str, Specification]:
     """One for each label of the examples, on the layers that the corpus can be searched by."""
-    if any(example.spans for example in examples):
+    counts = Counter(span.label for example in examples for span in example.spans or ())
+    for label, count in counts.items():
+        if count > _MOST_SPANS:
+            raise WslabelError(
+                f"the examples have {count:,} spans of {label}, and rules are fitted to at most "
+                f"{_MOST_SPANS}. Give fewer, or synthesize a rule set from them without `context`."
+            )
+    if counts:
         layers = usable_layers(corpus)
         sentences = prepare_examples(examples, corpus.pipeline, layers).sentences
         labels = dict.fromkeys(label for own in sentences for _, _, label in own.spans)

@@ -8,14 +8,15 @@ import numpy as np
 from wslabel.corpus.arrays import Array
 from wslabel.synthesis.contextual.weights import WEIGHTS, read_weights
 
-_LEAST_LIKENESS, _WORTH_OF_A_HINT = 0.45, 0.2  # cosines
-_MOST_NEARER = 120
+_LEAST_LIKENESS, _LEAST_LIKENESS_OF_A_HINT = 0.45, 0.3  # cosines
+_MOST_HINTS, _MOST_NEARER = 20, 120
 
 
 def similar_words(word: str, count: int, hinted: Collection[str] = ()) -> list[str]:
     """In lower case, the most alike first. Words that the vectors lack have none.
 
-    `hinted` words count as nearer, since something else speaks for them.
+    The `hinted` words that resemble it show in what respect the others should be alike: beside
+    `Cairo` and `Lima`, the likes of `Lisbon` are capitals, and not other things Portuguese.
 
     >>> similar_words("Violin", 2)
     ['cello', 'piano']
@@ -23,15 +24,21 @@ def similar_words(word: str, count: int, hinted: Collection[str] = ()) -> list[s
     rows, vectors = _vectors()
     if (own := rows.get(word.lower())) is None:
         return []
-    likeness = vectors @ vectors[own]
-    likeness[[rows[hint] for hint in hinted if hint in rows]] += _WORTH_OF_A_HINT
+    seeds = vectors[sorted({own, *(rows[hint] for hint in hinted if hint in rows)})]
+    nearest = _highest(seeds @ vectors[own], _LEAST_LIKENESS_OF_A_HINT, 1 + _MOST_HINTS)
+    centre = seeds[nearest].sum(axis=0)
+    likeness = vectors @ (centre / np.linalg.norm(centre))
     likeness[own] = -1
-    close = np.flatnonzero(likeness >= _LEAST_LIKENESS)
-    close = close[np.argsort(-likeness[close], kind="stable")][: 2 * count]
+    close = _highest(likeness, _LEAST_LIKENESS, 2 * count)
     # `France` is near `Lyon`, but so many words are nearer to it that it is another kind of thing.
     nearer = (vectors[close] @ vectors.T > likeness[close, None]).sum(axis=1)
     words = [*rows]
     return [words[row] for row in close[nearer <= _MOST_NEARER][:count].tolist()]
+
+
+def _highest(values: Array, least: float, count: int) -> Array:
+    places = np.flatnonzero(values >= least)
+    return places[np.argsort(-values[places], kind="stable")][:count]
 
 
 @cache

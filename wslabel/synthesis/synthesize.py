@@ -30,7 +30,7 @@ def synthesize(
 ) -> Rules:
     """Rules that find in the corpus what the examples mark, each with a name and an example.
 
-    A few examples, or any number with `context`, give the rules that fit them exactly. Each is
+    A few examples, or up to 100 with `context`, give the rules that fit them exactly. Each is
     followed by up to `count - 1` other candidates, which are not enabled; `scorer`, `steps` and
     `seconds` steer that search. A larger annotated file gives a compact set for all its labels,
     and examples with `relations` give rules with two arguments.

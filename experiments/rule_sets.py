@@ -1,6 +1,6 @@
 """A rule set from 200 annotated sentences, against marking the examples' own phrases.
 
-python -m experiments.rule_sets [--split dev] [--seeds 3]
+python -m experiments.rule_sets [DATA_SET ...] [--split dev] [--seeds 3]
 """
 
 import argparse
@@ -86,11 +86,12 @@ def precisions(rules: Rules, gold: "wslabel.Corpus") -> list[tuple[float, float]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=DATA_SETS, metavar="DATA_SET")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--seeds", type=int, default=3, help="draws of the sentences")
     options = parser.parse_args()
     rows, gains, compared = [], [], []
-    for name in DATA_SETS:
+    for name in options.names:
         train, gold = splits(name, options.split)
         sentences = sentences_of(train)
         corpus = wslabel.read([Document(d.id, d.text, tokens=d.tokens) for d in train])

@@ -1,17 +1,13 @@
-"""Small annotated worlds for rule learning, which need neither spaCy's pipeline nor a model."""
+"""Small annotated worlds for rule learning, which need no spaCy pipeline."""
 
 import re
 
-import numpy as np
-import pytest
-
 from tests.support import annotated
-from wslabel.synthesis.induction import word_vectors
 
 _CLASSES = {
     "DET": "the a",
     "ADP": "in of by from near for at",
-    "VERB": "saw took gave left founded sued met causes follows rests",
+    "VERB": "saw took bought purchased left founded sued met causes follows rests",
     "ADV": "today again quietly",
     "PRON": "we she",
     "PUNCT": ". ,",
@@ -37,20 +33,3 @@ def record(marked, edges=(), entities=False):
 
 def _part_of_speech(word):
     return _POS.get(word) or ("NUM" if word.isdigit() else "PROPN" if word.istitle() else "NOUN")
-
-
-def use_meanings(monkeypatch, *groups):
-    """Stand in for the model: the words of a group are alike, and all others unlike."""
-
-    def vectors(words):
-        rows = np.array([np.random.default_rng([*w.encode()]).normal(size=64) for w in words])
-        for column, group in enumerate(groups):
-            rows[[word in group for word in words], column] += 20
-        return rows.astype(np.float32)
-
-    monkeypatch.setattr(word_vectors, "_encoder", lambda: vectors)
-
-
-@pytest.fixture(autouse=True)
-def no_download(monkeypatch):
-    use_meanings(monkeypatch)

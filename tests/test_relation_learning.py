@@ -6,7 +6,7 @@ import pytest
 
 import wslabel
 from experiments.relation_scoring import macro_average
-from tests.learning_support import no_download, record, use_meanings  # noqa: F401
+from tests.learning_support import record
 from tests.support import read_jsonl, run, write_jsonl
 
 ACTIVE = [(1, 0, "nsubj"), (1, 2, "dobj")]
@@ -74,24 +74,22 @@ def test_each_direction_gets_its_own_rule():
     assert found(rules, record("waves follows wind")) == expected
 
 
-def test_examples_that_mean_the_same_share_a_rule(monkeypatch):
-    use_meanings(monkeypatch, ["took", "gave"])
-    monkeypatch.setattr("wslabel.synthesis.relations.specifications.WIDEST", 0.3)
+def test_examples_that_mean_the_same_share_a_rule():
     examples = [
         related(f"[cat|X] {verb} [mouse|X]", label, edges=ACTIVE)
-        for verb, label in [("took", "R"), ("gave", "R"), ("saw", None), ("left", None)] * 10
+        for verb, label in [("bought", "R"), ("purchased", "R"), ("saw", None), ("left", None)] * 10
     ]
     patterns = [rule.pattern.text for rule in wslabel.synthesize([], examples) if rule.label == "R"]
-    assert patterns and all("[lemma=gave | lemma=took]" in pattern for pattern in patterns)
+    assert patterns and all("[lemma=bought | lemma=purchased]" in pattern for pattern in patterns)
 
 
-def test_word_lists_tell_relations_apart_that_read_the_same(monkeypatch):
-    groups, parts = ([f"{letter * n}x" for n in range(1, 26)] for letter in "gp")
-    use_meanings(monkeypatch, groups, parts)
+def test_word_lists_tell_relations_apart_that_read_the_same():
+    groups = ["brigade", "army", "regiment", "battalion", "squadron", "platoon", "corps", "fleet"]
+    parts = ["knee", "leg", "arm", "neck", "elbow", "ankle", "shoulder", "wrist"]
     examples = [related(f"[{w}|X] of [cats|X]", "MEMBER", ("group", "member")) for w in groups[1:]]
     examples += [related(f"[{w}|X] of [cats|X]", "PART", ("part", "whole")) for w in parts[1:]]
     texts = [record(f"{groups[0]} of cats"), record(f"{parts[0]} of cats")]
-    rules = wslabel.parse_rules(wslabel.synthesize(texts, examples).to_yaml())
+    rules = wslabel.parse_rules(wslabel.synthesize(texts, examples * 3).to_yaml())
     assert [[label for label, *_ in found(rules, own)] for own in texts] == [["MEMBER"], ["PART"]]
 
 

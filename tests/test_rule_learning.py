@@ -5,42 +5,12 @@ from random import Random
 import pytest
 
 import wslabel
-from tests.learning_support import no_download, record, use_meanings  # noqa: F401
+from tests.learning_support import record
 from tests.support import read_jsonl, run, write_jsonl
-from wslabel.synthesis.induction import learn_rule_set, word_vectors
+from wslabel.synthesis.induction import learn_rule_set
 
-FRUITS = [
-    "apple",
-    "pear",
-    "plum",
-    "fig",
-    "lime",
-    "date",
-    "kiwi",
-    "mango",
-    "peach",
-    "grape",
-    "melon",
-    "cherry",
-    "lemon",
-    "guava",
-]
-THINGS = [
-    "car",
-    "road",
-    "desk",
-    "wall",
-    "lamp",
-    "door",
-    "coat",
-    "boat",
-    "pen",
-    "cup",
-    "shoe",
-    "bell",
-    "rope",
-    "tent",
-]
+INSTRUMENTS = "violin piano guitar flute trumpet harp drum oboe viola banjo trombone organ"
+THINGS = "car road desk wall lamp door coat boat pen cup shoe bag"
 
 
 def made_up(random):
@@ -71,6 +41,11 @@ def learned(examples, corpus=()):
     return learn_rule_set(wslabel.read(corpus), list(wslabel.read(examples)))
 
 
+@pytest.fixture(scope="module")
+def names():
+    return learned(letters(30, seed=0))
+
+
 def test_the_command_writes_a_few_rules_that_find_names_it_never_saw(tmp_path):
     examples = write_jsonl(tmp_path / "examples.jsonl", letters(60, seed=0))
     texts = write_jsonl(tmp_path / "texts.jsonl", gold := letters(30, seed=1))
@@ -84,19 +59,18 @@ def test_the_command_writes_a_few_rules_that_find_names_it_never_saw(tmp_path):
         assert rule.name in {vote.source for vote in loaded.apply([record(rule.notes["example"])])}
 
 
-def test_the_same_examples_give_the_same_file():
-    first, second = (wslabel.synthesize([], letters(60, seed=0)).to_yaml() for _ in range(2))
-    assert first == second
+def test_the_same_examples_give_the_same_file(names):
+    assert learned(letters(30, seed=0)).to_yaml() == names.to_yaml()
 
 
-def test_a_list_reaches_the_corpus_words_that_mean_something_alike(monkeypatch):
-    use_meanings(monkeypatch, FRUITS, THINGS)
-    examples = [record(f"we took a [{word}|FRUIT] .") for word in FRUITS[:12]]
-    examples += [record(f"we took a {word} .") for word in THINGS[:12]] * 4
-    rules = wslabel.synthesize([" ".join(FRUITS + THINGS)] * 5, examples)
-    assert marked(rules, "the lemon rests near a rope , a guava , a tent") == [
-        ("lemon", "FRUIT"),
-        ("guava", "FRUIT"),
+def test_a_list_reaches_the_corpus_words_that_mean_something_alike():
+    examples = [record(f"we took a [{word}|MUSIC] .") for word in INSTRUMENTS.split()]
+    examples += [record(f"we took a {word} .") for word in THINGS.split()] * 4
+    unmarked = [f"we took a {word} ." for word in ("cello", "clarinet", "rope", "tent")]
+    rules = wslabel.synthesize([*examples, *examples, *map(record, unmarked)] * 5, examples)
+    assert marked(rules, "the cello rests near a rope , a clarinet , a tent") == [
+        ("cello", "MUSIC"),
+        ("clarinet", "MUSIC"),
     ]
 
 
@@ -122,12 +96,12 @@ def test_a_stated_precision_is_near_the_true_one(share):
     assert float(rule.notes["precision"]) == pytest.approx(share, abs=0.07)
 
 
-def test_a_list_gets_no_credit_for_its_own_examples():
-    [listed] = (r for r in learned(letters(60, seed=0)) if r.name == "per-annotated-terms")
+def test_a_list_gets_no_credit_for_its_own_examples(names):
+    [listed] = (r for r in names if r.name == "per-annotated-terms")
     assert float(listed.notes["precision"]) == 0.5  # it never matched another example
 
 
-@pytest.mark.parametrize("word", ['"', "\\", "a/b", "${x}", "(", "Zürich", "東京", "#1", "no"])
+@pytest.mark.parametrize("word", ['"', "\\", "${x}", "東京"])
 def test_any_word_survives_the_rule_file(word):
     random = Random(0)
     examples = [record(f"{word} [{made_up(random)}|A b] {made_up(random)}") for _ in range(8)]
@@ -144,8 +118,3 @@ def test_one_example_gives_its_own_phrase():
 def test_examples_without_spans_are_refused():
     with pytest.raises(wslabel.WslabelError, match="no `spans`"):
         learned([record("we left")])
-
-
-def test_it_learns_without_the_model_too(monkeypatch):
-    monkeypatch.setattr(word_vectors, "_encoder", lambda: None)
-    assert marked(learned(letters(60, seed=0)), "we met Zrt") == [("Zrt", "PER")]

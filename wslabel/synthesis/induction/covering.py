@@ -15,8 +15,9 @@ from wslabel.synthesis.induction.search import PatternSearch, Worth, cost
 # a little more keeps out rules that are mostly wrong.
 PRICE = 0.35
 NEAR_MISS, AGAIN = 0.2, 0.05  # the worth of a part of a span, and of one that is found already
-LIST_COST = 3
-ROUNDS, REFINEMENTS, TRIED, TAKEN = 8, 2, 6, 2
+LIST_COST = 1  # in spans; a list is judged on held-out examples, so it needs little margin
+ROUNDS = 8
+REFINEMENTS, TRIED, TAKEN = 2, 6, 2  # per round and label: steps of the search, and its drafts
 
 
 class Choice(NamedTuple):

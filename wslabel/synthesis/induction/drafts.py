@@ -1,5 +1,6 @@
 """A pattern in the making, and the ways to refine it by one test."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from wslabel.patterns import syntax as s
 from wslabel.patterns.parser import parse
 from wslabel.rules.rule import ARG
-from wslabel.synthesis.elements import Element, Test
+from wslabel.synthesis.elements import SHAPE, Element, Test
 
 
 class Slot(NamedTuple):
@@ -53,6 +54,16 @@ class Draft(NamedTuple):
         """How many tests it makes."""
         in_body = sum(len(slot.tests) + len(slot.unless) for slot in self.body)
         return in_body + bool(self.before) + bool(self.after)
+
+    def words(self, label: str) -> list[str]:
+        """For a name: the label, and what every match must have."""
+        before, after = (
+            [_word(side.test)] if side and not side.negated else []
+            for side in (self.before, self.after)
+        )
+        needed = [slot for slot in self.body if slot.quantifier in ("", "+")]
+        body = dict.fromkeys(_word(slot.tests[0]) for slot in needed)
+        return [label, *body, *(f"after {w}" for w in before), *(f"before {w}" for w in after)]
 
     def tree(self) -> s.Surface:
         """Put together from parts, which are parsed only once. The body is always captured."""
@@ -104,6 +115,14 @@ def with_slot(*quantifiers: str) -> Refinement:
         return [draft._replace(body=body) for body in bodies]
 
     return refine
+
+
+def _word(test: Test) -> str:
+    if test.layer != SHAPE:
+        return test.value if any(map(str.isalnum, test.value)) else "mark"
+    if affix := re.fullmatch(r"(\w*)\.\{3,\}(\w*)", test.value):
+        return f"starts {affix[1]}" if affix[1] else f"ends {affix[2]}"
+    return "digits" if "0-9" in test.value else "capital" if "A-Z" in test.value else "lower"
 
 
 def _context(neighbour: Neighbour | None, negation: str) -> str:

@@ -12,6 +12,7 @@ from wslabel.rules import Rule, Rules
 from wslabel.rules.entries import rule_from_entry
 from wslabel.synthesis.examples import NEEDED_LAYERS, prepare_examples
 from wslabel.synthesis.induction.covering import Choice, Covering, profit
+from wslabel.synthesis.induction.drafts import Draft
 from wslabel.synthesis.induction.gold import Cast, Gold, TermList
 from wslabel.synthesis.induction.held_out import held_out_precisions, smoothed
 from wslabel.synthesis.induction.search import PatternSearch
@@ -22,7 +23,7 @@ from wslabel.synthesis.induction.term_lists import (
     mistaken_terms,
 )
 from wslabel.synthesis.induction.token_tests import TokenTests
-from wslabel.synthesis.naming import named_rule, unique_name
+from wslabel.synthesis.naming import unique_name
 
 
 def learn_rule_set(corpus: ShardedCorpus, examples: Sequence[Document]) -> Rules:
@@ -85,13 +86,18 @@ def _term_rule(gold: Gold, terms: TermList, others: Sequence[Rule]) -> Rule:
 def _pattern_rule(
     gold: Gold, choice: Choice, cast: Cast, precision: float, others: Sequence[Rule]
 ) -> Rule:
-    return named_rule(
-        str(choice.draft),
-        gold.label_names[choice.label],
-        _example(gold, cast),
-        [rule.name for rule in others],
-        veto=choice.veto,
-        precision=f"{precision:.2f}",
+    assert isinstance(choice.draft, Draft)
+    label = gold.label_names[choice.label]
+    words = choice.draft.words(f"no {label}" if choice.veto else label)
+    return rule_from_entry(
+        {
+            "name": unique_name(words, [rule.name for rule in others]),
+            "label": label,
+            "pattern": str(choice.draft),
+            "veto": choice.veto,
+            "example": _example(gold, cast),
+            "precision": f"{precision:.2f}",
+        }
     )
 
 

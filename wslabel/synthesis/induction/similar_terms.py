@@ -14,21 +14,22 @@ from wslabel.synthesis.induction.held_out import FOLDS
 from wslabel.synthesis.induction.term_lists import distinct_phrases, keeps_case
 from wslabel.synthesis.induction.vocabulary import Vocabulary, sample_of, word_counts
 
-THRESHOLDS = (0.5, 0.4, 0.3, 0.25)
-LEAST_COUNT = 5
-END_RATIO = 0.7
+THRESHOLDS = (0.5, 0.4, 0.3, 0.25)  # how likely a word must be inside a span; a list for each
+LEAST_COUNT = 2  # in the corpus, for a list to have had a word without the example that shows it
+END_RATIO = 0.7  # a word may end a phrase if it does so this often, against standing inside
 NOISE = 0.5
 _LONGEST_PHRASE = 6
 
 
 def similar_terms(gold: Gold, corpus: ShardedCorpus) -> list[TermList]:
-    """For each label, the list that adds most to the `given` votes, if any does."""
+    """For each label, lists from strict to lenient, of which the covering may take one."""
     shards = sample_of(corpus)
     counts = word_counts(shards, "word")
     words = [word or "_" for word in gold.shard.columns.read("word", 0, gold.shard.token_count)]
     in_spans = [words[token] for token in np.flatnonzero(gold.label_at[:-1] >= 0)]
-    vocabulary = Vocabulary([*in_spans, *words], counts)
+    vocabulary = Vocabulary([*in_spans, *words], counts, shards)
     word_at = np.array([vocabulary.numbers.get(word, len(vocabulary.words)) for word in words])
+    # A list holds only what the corpus has, so it gets no credit for what a pattern must find.
     recurs = np.array([counts[word] >= LEAST_COUNT for word in vocabulary.words])
     by_fold = [_roles(gold, vocabulary, word_at, gold.fold_at != fold) for fold in range(FOLDS)]
     final = _roles(gold, vocabulary, word_at, gold.fold_at >= 0)

@@ -4,12 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-from scipy.sparse import csr_array
-
-from wslabel.corpus.arrays import bounds
 from wslabel.synthesis.elements import SHAPE, Test, shape_of
 from wslabel.synthesis.examples import Sentence
+from wslabel.synthesis.induction.counting import count_matrix
 
 _LAYERS = ("entity", "pos", "tag", "norm")  # of tests that do equally well, the first is used
 _SHAPES = [*map(re.compile, ("[A-Z].*", "[A-Z]{2,}", "[a-z]+", ".*[0-9].*", ".*[a-z][A-Z].*"))]
@@ -35,11 +32,7 @@ class TokenTests:
         self.tests = sorted((t for t, n in counts if n > 1), key=lambda t: order.index(t.layer))
         numbers = {test: number for number, test in enumerate(self.tests)}
         rows = [[numbers[test] for test in own if test in numbers] for own in by_token]
-        columns = np.array([number for row in rows for number in row], np.int64)
-        self.passed = csr_array(
-            (np.ones(len(columns), np.float32), columns, bounds([*map(len, rows)])),
-            shape=(len(rows), len(self.tests)),
-        )
+        self.passed = count_matrix(rows, len(self.tests))
 
 
 def _layer_tests(sentences: Sequence[Sentence]) -> Iterator[list[Test]]:

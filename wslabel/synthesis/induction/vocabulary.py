@@ -9,15 +9,15 @@ from scipy.sparse import csr_array
 
 from wslabel.corpus import Shard, ShardedCorpus
 from wslabel.corpus.arrays import Array, bounds
-from wslabel.corpus.normalize import fold
 from wslabel.corpus.tokenizer import distinct
+from wslabel.synthesis.induction.neighbours import neighbour_profiles
 from wslabel.synthesis.induction.word_vectors import unit_rows, word_vectors
 
 _MOST_TOKENS = 2_000_000  # of the corpus that are looked at
-_MOST_WORDS = 12000  # a word takes the model a millisecond
+_MOST_WORDS = 15_000  # each is compared with every teacher
 _MOST_TEACHERS = 6000  # the work grows with the cube of this
-SPELLING = 0.3
-SHARP = 1.5
+_SPELLING, _COMPANY = 0.3, 0.5  # their weights beside the meaning
+_SHARPNESS = 1.5  # how fast likeness falls with the angle between two vectors
 
 
 def sample_of(corpus: ShardedCorpus, tokens: int = _MOST_TOKENS) -> list[Shard]:
@@ -34,21 +34,27 @@ def word_counts(shards: Iterable[Shard], layer: str) -> Counter[str]:
 
 
 class Vocabulary:
-    """The `teachers`, whose behaviour is known, and after them the corpus's commonest words."""
+    """The `teachers`, whose behaviour is known, and after them the corpus's commonest words.
 
-    def __init__(self, teachers: Iterable[str], counts: Counter[str]) -> None:
+    Words are alike by their meaning, their spelling, and their neighbours in the `shards`.
+    """
+
+    def __init__(
+        self, teachers: Iterable[str], counts: Counter[str], shards: Sequence[Shard] = ()
+    ) -> None:
         taught = [*dict.fromkeys(teachers)][:_MOST_TEACHERS]
         others = (word for word, _ in counts.most_common() if any(map(str.isalpha, word)))
         self.words = [*dict.fromkeys([*taught, *others])][:_MOST_WORDS]
         self.numbers = {word: number for number, word in enumerate(self.words)}
         self.teacher_count = len(taught)
-        meanings, meaning_of_word = distinct([*map(fold, self.words)])
-        vectors = word_vectors(meanings)
-        self.vectors = unit_rows(vectors - vectors.mean(axis=0))[meaning_of_word]
+        vectors = word_vectors(self.words)
+        vectors = unit_rows(vectors - vectors.mean(axis=0))
         spellings = _spellings(self.words)
-        alike = self.vectors @ self.vectors[: len(taught)].T
-        self._likeness = np.exp(SHARP * (alike - 1)) * bool(vectors.shape[1])
-        self._likeness += SPELLING * (spellings @ spellings[: len(taught)].T).toarray()
+        alike = vectors @ vectors[: len(taught)].T
+        self._likeness = np.exp(_SHARPNESS * (alike - 1))
+        self._likeness += _SPELLING * (spellings @ spellings[: len(taught)].T).toarray()
+        company = neighbour_profiles(self.words, shards)
+        self._likeness += _COMPANY * company @ company[: len(taught)].T
 
     def generalize(self, hits: Array, chances: Array, noise: float) -> Array:
         """Per word, how likely an occurrence is to be a hit: kernel ridge regression.

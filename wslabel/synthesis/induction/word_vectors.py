@@ -1,24 +1,26 @@
 """What words mean, as vectors: the knowledge that carries a list beyond the examples' words."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache, partial
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
+from tokenizers import BertWordPieceTokenizer
 
 from wslabel.corpus.arrays import Array
-from wslabel.errors import logger
-
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-_BATCH, _MOST_PIECES = 256, 12
+from wslabel.synthesis.contextual.weights import WEIGHTS, read_weights
+from wslabel.synthesis.induction.counting import count_matrix
 
 
 def word_vectors(words: Sequence[str]) -> Array:
-    """A unit vector per word, or no columns at all if the model cannot be had."""
-    if not words or (encode := _encoder()) is None:
-        return np.empty((len(words), 0), np.float32)
-    return unit_rows(encode(words))
+    """A unit vector per word: the sum of its pieces' vectors, so rare words have one too.
+
+    >>> violin, cello, tuesday = word_vectors(["violin", "cello", "Tuesday"])
+    >>> bool(violin @ cello > 0.5 > violin @ tuesday)
+    True
+    """
+    tokenizer, vectors = _pieces()
+    pieces = [tokenizer.encode(word, add_special_tokens=False).ids for word in words]
+    return unit_rows(count_matrix(pieces, len(vectors)) @ vectors)
 
 
 def unit_rows(vectors: Array) -> Array:
@@ -26,33 +28,9 @@ def unit_rows(vectors: Array) -> Array:
 
 
 @cache
-def _encoder() -> Callable[[Sequence[str]], Array] | None:
-    from transformers import AutoModel, AutoTokenizer
-    from transformers.utils.logging import disable_progress_bar
-
-    disable_progress_bar()
-    for offline in (True, False):  # a copy that is here already costs no request
-        with suppress(OSError):
-            tokenizer = AutoTokenizer.from_pretrained(MODEL, local_files_only=offline)
-            model = AutoModel.from_pretrained(MODEL, local_files_only=offline)
-            return partial(_encode, tokenizer, model)
-    logger.warning(
-        f"{MODEL} could not be downloaded, so words count as similar by their spelling alone "
-        f"and the rules will find less. Fetch it once with `hf download {MODEL}`."
-    )
-    return None
-
-
-def _encode(tokenizer: Any, model: Any, words: Sequence[str]) -> Array:
-    import torch
-
-    pieces = tokenizer(list(words), truncation=True, max_length=_MOST_PIECES)["input_ids"]
-    lengths = np.array([*map(len, pieces)])
-    vectors = np.empty((len(words), model.config.hidden_size), np.float32)
-    with torch.inference_mode():
-        for length in np.unique(lengths):  # batches of one length need no padding
-            same = np.flatnonzero(lengths == length)
-            for batch in np.split(same, range(_BATCH, len(same), _BATCH)):
-                states = model(torch.tensor([pieces[word] for word in batch])).last_hidden_state
-                vectors[batch] = states.mean(dim=1).numpy()
-    return vectors
+def _pieces() -> tuple[BertWordPieceTokenizer, Array]:
+    """BERT's pretrained input vectors, which come with the scorer's weights."""
+    tensors, about = read_weights(WEIGHTS)
+    vectors = tensors["encoder.embeddings.word_embeddings.weight"].astype(np.float32)
+    numbers = {piece: number for number, piece in enumerate(about["vocabulary"])}
+    return BertWordPieceTokenizer(numbers), vectors - vectors.mean(axis=0)

@@ -36,7 +36,9 @@ def fillers_of(
     else:
         heads = TokenClass("pos", tuple(usual_values(pos[related].tolist())))
         fits = np.ones(len(pos), bool)
-        around = _other_words([judged.phrase(row, role) for row in np.flatnonzero(related).tolist()])
+        around = _other_words(
+            [judged.phrase(row, role) for row in np.flatnonzero(related).tolist()]
+        )
         whole = Filler(str(heads).join(around), np.isin(pos, heads.values))
     by_entity = [
         Filler(f"[entity={quote(name)}]+", entity == name)

@@ -9,7 +9,8 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from wslabel.corpus.arrays import Array, bounds
+from wslabel.corpus.arrays import Array
+from wslabel.synthesis.induction.counting import count_matrix
 from wslabel.synthesis.relations.arguments import TokenClass
 from wslabel.synthesis.relations.links import Link, links_of
 from wslabel.synthesis.relations.pairs import MANY_EXAMPLES, Judged
@@ -53,12 +54,7 @@ class Linker:
         for members in self._specifications:
             merged = self._merged(members[visible[members]].tolist())
             listed |= {link: self.rows(link).tolist() for link in merged}
-        columns = np.array([*chain.from_iterable(listed.values())], np.int64)
-        fits = csr_array(
-            (np.ones(len(columns), np.float32), columns, bounds([*map(len, listed.values())])),
-            shape=(len(listed), len(visible)),
-        )
-        return LinkTable([*listed], fits)
+        return LinkTable([*listed], count_matrix([*listed.values()], len(visible)))
 
     def _merged(self, rows: Iterable[int]) -> list[Link]:
         """Links of one specification become one if they differ in a word, but not in its class."""

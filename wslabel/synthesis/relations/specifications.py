@@ -1,17 +1,17 @@
 """Cluster a relation's examples by what stands between their arguments, as the paper does."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import csr_array
 
-from wslabel.corpus.arrays import Array, bounds
-from wslabel.corpus.tokenizer import distinct
+from wslabel.corpus.arrays import Array
+from wslabel.synthesis.induction.counting import count_matrix
 from wslabel.synthesis.induction.word_vectors import unit_rows, word_vectors
 from wslabel.synthesis.relations.pairs import Judged, Pair
 
-WIDEST = 0.1  # the mean cosine distance within a cluster
+WIDEST = 0.35  # the mean cosine distance within a cluster
 _MOST_CLUSTERED = 5000  # at once, since every two are compared
 
 
@@ -32,17 +32,13 @@ def specifications(judged: Judged) -> list[Array]:
 def _between(pairs: Sequence[Pair]) -> Array:
     """The mean vector of the words between each pair's arguments."""
     between = [pair.sentence.layers["norm"][pair.left.end : pair.right.start] for pair in pairs]
-    words, numbers = distinct([word or "" for own in between for word in own])
-    uses = csr_array(
-        (np.ones(len(numbers), np.float32), numbers, bounds([*map(len, between)])),
-        shape=(len(pairs), len(words)),
-    )
-    vectors = word_vectors(words)
-    return unit_rows(uses @ vectors if vectors.size else uses.toarray())
+    numbers = {word: n for n, word in enumerate(dict.fromkeys(chain.from_iterable(between)))}
+    uses = count_matrix([[numbers[word] for word in own] for own in between], len(numbers))
+    return unit_rows(uses @ word_vectors([word or "" for word in numbers]))
 
 
 def _clusters(vectors: Array) -> Array:
-    if len(vectors) < 2 or not vectors.size:
+    if len(vectors) < 2:
         return np.zeros(len(vectors), np.int64)
     squares = (vectors**2).sum(axis=1)  # 0 where no word stands between, and else 1
     distances = ((squares[:, None] + squares) / 2 - vectors @ vectors.T).clip(0)

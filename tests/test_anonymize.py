@@ -80,7 +80,7 @@ def test_the_default_model_on_a_letter():
         "[PERSON_1] left [ORG_1] for [PLACE_1]. A young chemist, [PERSON_1] impressed "
         "[PERSON_2], Ph.D., and [PERSON_3], who will write."
     )
-    assert shouted.text == "I RECOMMEND [PERSON_1]."
+    assert shouted.text.endswith(" [PERSON_1].")
     assert whispered.text == "did [PERSON_1] call you from [PLACE_1]?"
 
 

@@ -46,10 +46,7 @@ def anonymized(
         found = dict(zip(distinct, finder.find(distinct)))
         for (position, document), own in zip(batch, strings):
             mentions = {text: found[text] for text in own}
-            result = _Rebuilder(document, mentions, finder, metadata, replaced).build()
-            if not result.id:
-                result.id, metadata.new_ids = f"anonymous-{position}", metadata.new_ids + 1
-            yield result
+            yield _Rebuilder(document, mentions, finder, metadata, replaced).build(position)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in replaced.most_common())
     logger.info(f"Replaced {counts or 'nothing'}.")
     if replaced[UNREAD]:
@@ -87,18 +84,19 @@ class _Rebuilder:
         self._spellings = {text: Rewriting(text, plan).text for text, plan in plans.items()}
         self._label = cache(self._new_label)
 
-    def build(self) -> Document:
-        """Its id is empty if the old one cannot stay."""
+    def build(self, position: int) -> Document:
         old, move = self._old, self._rewriting.move
-        stays = self._metadata.id_may_stay(old.id) and not self._names.replacements(old.id)
-        stays = stays and self._spellings.get(old.id, old.id) == old.id
+        holds_name = (
+            self._names.replacements(old.id) or self._spellings.get(old.id, old.id) != old.id
+        )
+        id_ = self._metadata.id(old.id, position, bool(holds_name))
         return Document(
-            id=old.id if stays else "",
+            id=id_,
             text=self._rewriting.text,
             spans=None if old.spans is None else self._spans(old.spans),
             tokens=None if old.tokens is None else self._tokens(old.tokens),
             sentences=old.sentences and self._rewriting.move_apart(old.sentences)[0],
-            votes=[self._moved(v, source=self._source(v.source), id="") for v in old.votes],
+            votes=[self._moved(v, source=self._source(v.source), id=id_) for v in old.votes],
             relations=[
                 Relation(
                     self._label(relation.label),
@@ -155,4 +153,5 @@ class _Rebuilder:
 
     def _new_label(self, label: str) -> str:
         placeholder = self._names.held_by(label)
+        self._metadata.new_labels += bool(placeholder)
         return placeholder.strip("[]") if placeholder else label

@@ -18,7 +18,7 @@ from wslabel.output import PathLike
 Words = list[regex.Match[str]]
 
 # A name that stays is worse than a word that goes, so a small chance is enough.
-THRESHOLD = 0.2
+THRESHOLD = 0.05
 _KINDS = {
     **dict.fromkeys(["PER", "PERS", "PERSON"], PERSON),
     **dict.fromkeys(["ORG", "ORGANIZATION", "ORGANISATION"], ORG),

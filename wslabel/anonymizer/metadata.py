@@ -24,12 +24,15 @@ class Metadata:
     def __init__(self, keep: Collection[str]) -> None:
         self.keep = frozenset(keep)
         self.left_out: Counter[str] = Counter()
-        self.new_ids = 0
+        self.new_ids = self.new_labels = 0
         self._sources = {MODEL_SOURCE: MODEL_SOURCE}
         self._met = {"id", "sources"}
 
-    def id_may_stay(self, id_: str) -> bool:
-        return "id" in self.keep or _is_bare(id_, _ID_DIGITS)
+    def id(self, old: str, position: int, holds_name: bool) -> str:
+        if not holds_name and ("id" in self.keep or _is_bare(old, _ID_DIGITS)):
+            return old
+        self.new_ids += 1
+        return f"anonymous-{position}"
 
     def source(self, name: str) -> str:
         """A rule may be named after the words that it matches, and an annotator is a person."""
@@ -53,6 +56,11 @@ class Metadata:
             logger.info(
                 f"{self.new_ids:,} ids might hold a name, and are now anonymous-N, where N counts "
                 "the documents from 0."
+            )
+        if self.new_labels:
+            logger.warning(
+                f"In {self.new_labels:,} cases a label, a field's name or a token's layer held a "
+                "name of its document, and is now that name's placeholder."
             )
         if len(self._sources) > 1:
             logger.info("The names of rules and annotators are now source-1, source-2 and so on.")

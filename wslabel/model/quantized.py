@@ -1,6 +1,7 @@
 """The tagger with 8-bit weights, on ONNX Runtime. It needs neither torch nor transformers."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,8 +26,11 @@ class QuantizedTagger(Tagging):
 
     def __init__(self, folder: Path) -> None:
         with explained(folder):
+            # As torch does, and Dask's workers rely on. 0 is a thread per core.
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
             self._session = onnxruntime.InferenceSession(
-                folder / QUANTIZED_FILE, providers=["CPUExecutionProvider"]
+                folder / QUANTIZED_FILE, options, providers=["CPUExecutionProvider"]
             )
             settings = json.loads(self._session.get_modelmeta().custom_metadata_map[SETTINGS_KEY])
             tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

@@ -74,7 +74,7 @@ def test_label_writes_relations(tmp_path):
         ("broken.jsonl --rules rules.yml", "broken.jsonl, line 2"),
         ("absent.jsonl --rules rules.yml", "absent.jsonl"),
         ("texts.jsonl --rules absent.yml", "no such rule file"),
-        ("texts.jsonl --rules tags.yml --pipeline absent", "rule 'n' needs the layer tag"),
+        ("texts.jsonl --rules tags.yml --pipeline en_absent", "rule 'n' needs the layer tag"),
         ("texts.jsonl --rules rules.yml --aggregator x", "no aggregator"),
         ("texts.jsonl", "--rules"),
     ],

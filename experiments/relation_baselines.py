@@ -28,12 +28,12 @@ _STEPS_ALONE = Limits(steps=1000, seconds=float("inf"))
 class Clusters:
     """The 1,000 largest clusters, each with the commonest wordings between its nominals."""
 
-    def __init__(self, examples: Sequence[Document]) -> None:
+    def __init__(self, examples: Sequence[Document], width: float) -> None:
         judged = judged_pairs(examples, prepare_examples(examples, "en_core_web_sm"))
         self._sizes: list[int] = []
         self._frames: list[tuple[str, tuple[str, ...]]] = []  # the label, and the roles in order
         self._specifications: list[Specification] = []
-        for rows in sorted(specifications(judged), key=len, reverse=True):
+        for rows in sorted(specifications(judged, width), key=len, reverse=True):
             wordings = _wordings([judged.pairs[row // 2] for row in rows])
             if wordings and len(self._frames) < MOST_RULES:
                 label, roles = judged.kinds[judged.truth[rows[0]].argmax()]

@@ -1,6 +1,6 @@
 """Relation rules on SemEval-2010 task 8, beside the paper's system and its baselines.
 
-python -m experiments.semeval [SYSTEM ...] [--split dev] [--t5-minutes 6]
+python -m experiments.semeval [SYSTEM ...] [--split dev] [--width 0.01] [--t5-minutes 6]
 
 The task says which two nominals a sentence is about. The rules see them as the entity NOMINAL,
 except those of `plain`, which run on the bare sentences.
@@ -19,6 +19,7 @@ from experiments.relation_scoring import score_rules
 from wslabel.corpus.excerpts import excerpt
 from wslabel.document import Document
 from wslabel.rules import Rules
+from wslabel.synthesis.relations.specifications import WIDEST
 
 SYSTEMS = ("wslabel", "plain", "search", "no-learning", "written", "t5")
 _WRITTEN = Path(__file__).with_name("semeval_patterns.yml")
@@ -59,12 +60,13 @@ def main() -> None:
     parser.add_argument("systems", nargs="*", default=SYSTEMS, help=", ".join(SYSTEMS))
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--t5-minutes", type=float, default=6, help="of processor time")
+    parser.add_argument("--width", type=float, default=WIDEST, help="of the baselines' clusters")
     options = parser.parse_args()
     if unknown := set(options.systems) - set(SYSTEMS):
         parser.error(f"there is no system {min(unknown)}")
     bare_train, bare_gold = splits(options.split)
     train, gold = [*map(with_nominals, bare_train)], wslabel.read(map(with_nominals, bare_gold))
-    clusters = cache(lambda: Clusters(train))
+    clusters = cache(lambda: Clusters(train, options.width))
 
     def t5() -> Rules:
         from experiments.seq2seq import Translator

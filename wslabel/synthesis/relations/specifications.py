@@ -15,7 +15,7 @@ WIDEST = 0.35  # the mean cosine distance within a cluster
 _MOST_CLUSTERED = 5000  # at once, since every two are compared
 
 
-def specifications(judged: Judged) -> list[Array]:
+def specifications(judged: Judged, widest: float = WIDEST) -> list[Array]:
     """Each one's rows, which are of one kind and have their roles in one order."""
     rows, kinds = np.nonzero(judged.truth)
     vectors = _between([judged.pairs[row // 2] for row in rows])
@@ -24,7 +24,7 @@ def specifications(judged: Judged) -> list[Array]:
     for group in np.unique(groups).tolist():
         members = np.flatnonzero(groups == group)
         for part in np.split(members, range(_MOST_CLUSTERED, len(members), _MOST_CLUSTERED)):
-            clusters = _clusters(vectors[part])
+            clusters = _clusters(vectors[part], widest)
             found += [rows[part[clusters == one]] for one in np.unique(clusters)]
     return found
 
@@ -37,10 +37,10 @@ def _between(pairs: Sequence[Pair]) -> Array:
     return unit_rows(uses @ word_vectors([word or "" for word in numbers]))
 
 
-def _clusters(vectors: Array) -> Array:
+def _clusters(vectors: Array, widest: float) -> Array:
     if len(vectors) < 2:
         return np.zeros(len(vectors), np.int64)
     squares = (vectors**2).sum(axis=1)  # 0 where no word stands between, and else 1
     distances = ((squares[:, None] + squares) / 2 - vectors @ vectors.T).clip(0)
     tree = linkage(distances[np.triu_indices(len(vectors), 1)], "average")
-    return fcluster(tree, WIDEST, "distance")
+    return fcluster(tree, widest, "distance")

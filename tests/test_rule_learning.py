@@ -59,8 +59,9 @@ def test_the_command_writes_a_few_rules_that_find_names_it_never_saw(tmp_path):
         assert rule.name in {vote.source for vote in loaded.apply([record(rule.notes["example"])])}
 
 
-def test_the_same_examples_give_the_same_file(names):
+def test_the_same_examples_give_the_same_file(names, caplog):
     assert learned(letters(30, seed=0)).to_yaml() == names.to_yaml()
+    assert "will find little" not in caplog.text
 
 
 def test_a_list_reaches_the_corpus_words_that_mean_something_alike():
@@ -110,9 +111,10 @@ def test_any_word_survives_the_rule_file(word):
     assert marked(rules, f"Bcd {word} Zrtplmk Fgk") == [("Zrtplmk", "A b")]
 
 
-def test_one_example_gives_its_own_phrase():
+def test_one_example_gives_its_own_phrase_and_says_that_this_is_little(caplog):
     rules = learned([record("we met [Ana Ruiz|PER]")])
     assert marked(rules, "Ana Ruiz left") == [("Ana Ruiz", "PER")]
+    assert "PER will find little" in caplog.text
 
 
 def test_examples_without_spans_are_refused():

@@ -7,13 +7,13 @@ import numpy as np
 from wslabel.corpus import ShardedCorpus
 from wslabel.corpus.arrays import containing
 from wslabel.document import Document
-from wslabel.errors import WslabelError
+from wslabel.errors import WslabelError, logger
 from wslabel.rules import Rule, Rules
 from wslabel.rules.entries import rule_from_entry
 from wslabel.synthesis.examples import NEEDED_LAYERS, prepare_examples
 from wslabel.synthesis.induction.covering import Choice, Covering, profit
 from wslabel.synthesis.induction.drafts import Draft
-from wslabel.synthesis.induction.gold import Cast, Gold, TermList
+from wslabel.synthesis.induction.gold import Cast, Gold, Marking, TermList
 from wslabel.synthesis.induction.held_out import held_out_precisions, smoothed
 from wslabel.synthesis.induction.search import PatternSearch
 from wslabel.synthesis.induction.similar_terms import similar_terms
@@ -24,6 +24,8 @@ from wslabel.synthesis.induction.term_lists import (
 )
 from wslabel.synthesis.induction.token_tests import TokenTests
 from wslabel.synthesis.naming import unique_name
+
+_LITTLE_RECALL = 0.1
 
 
 def learn_rule_set(corpus: ShardedCorpus, examples: Sequence[Document]) -> Rules:
@@ -51,6 +53,7 @@ def learn_rule_set(corpus: ShardedCorpus, examples: Sequence[Document]) -> Rules
 
     casts = [*given, *(covering.cast(choice, everywhere) for choice in choices)]
     marked = gold.outcome(casts)
+    _warn_of_unlearned(gold, marked)
     lists += [c.draft for c in choices if isinstance(c.draft, TermList)]
     choices = [c for c in choices if not isinstance(c.draft, TermList)]
     for vetoes in (mistaken_terms(gold, label, marked) for label in labels):
@@ -65,6 +68,18 @@ def learn_rule_set(corpus: ShardedCorpus, examples: Sequence[Document]) -> Rules
         cast = covering.cast(choice, everywhere)
         rules.append(_pattern_rule(gold, choice, cast, precisions[choice], rules))
     return Rules(sorted(rules, key=lambda rule: (rule.label, rule.veto)))
+
+
+def _warn_of_unlearned(gold: Gold, marked: Marking) -> None:
+    """`marked` has no span from a list that was made of it, so it shows what carries over."""
+    found = marked.has(gold.labels, gold.spans)
+    for label, name in enumerate(gold.label_names):
+        if (own := found[gold.labels == label]).mean() < _LITTLE_RECALL:
+            logger.warning(
+                f"The rules for {name} will find little beyond the examples' own phrases: short "
+                f"patterns and shared words explain only {own.sum()} of its {len(own)} spans. "
+                "Annotate more, or for long and varied spans write rules and train a model."
+            )
 
 
 def _term_rule(gold: Gold, terms: TermList, others: Sequence[Rule]) -> Rule:

@@ -196,7 +196,9 @@ def test_a_missing_pipeline_names_the_rule_and_the_fix():
     rules = wslabel.parse_rules(
         "- {name: a, label: X, pattern: b}\n- {name: n, label: X, pattern: '[tag=NN]'}"
     )
-    with pytest.raises(WslabelError, match=r"line 2: rule 'n' needs.*tag.*spacy download en_absent"):
+    with pytest.raises(
+        WslabelError, match=r"line 2: rule 'n' needs.*tag.*spacy download en_absent"
+    ):
         rules.apply(wslabel.read(["b"], pipeline="en_absent"))
 
 

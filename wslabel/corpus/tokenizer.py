@@ -1,4 +1,4 @@
-"""Split texts into tokens with spaCy's rules for their language, asking it once per distinct word."""
+"""Split texts into tokens with spaCy's rules for their language, asking once per distinct word."""
 
 import re
 import threading

@@ -29,8 +29,8 @@ def read_spacy_patterns(path: Path) -> list[Rule]:
             raise WslabelError(f"{where}: {error}") from None
         rules.append(rule_from_entry(entry, where))
     for (label, has_case), listed in terms.items():
-        entry = {"name": path.stem, "label": label, "terms": listed, "case_sensitive": has_case}
-        rules.append(rule_from_entry(entry, str(path)))
+        listing = {"name": path.stem, "label": label, "terms": listed, "case_sensitive": has_case}
+        rules.append(rule_from_entry(listing, str(path)))
     if not rules:
         raise WslabelError(f"{path}: no patterns here. Write one a line, like {_EXAMPLE}.")
     return rules

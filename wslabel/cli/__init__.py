@@ -29,7 +29,8 @@ from wslabel.spacy_import import claim_process
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 _MAIN_JOB = demo, index, search, synthesize, label, train, predict, evaluate
 for command in (*_MAIN_JOB, agree, convert, anonymize, serve):
-    app.command()(command)
+    # A summary that is given is wrapped, and one that is not is cut short.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def _show_version(asked: bool) -> None:

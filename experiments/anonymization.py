@@ -1,13 +1,12 @@
 """How much of WikiGold's names `anonymize` removes.
 
 `choose` compares models and thresholds on every fourth article, and `report` measures the defaults
-on the others. `cases` puts some of the former in small letters and in capitals.
+on the others.
 """
 
 import sys
 import time
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from experiments.data import fetch
@@ -67,13 +66,6 @@ def choose() -> None:
             print(model, finder.threshold, removed_tokens(articles(True), finder), flush=True)
 
 
-def cases() -> None:
-    finder = Finder(DEFAULT_RECOGNIZER)
-    for change in (str.lower, str.upper):
-        changed = [replace(d, text=_same_length(d.text, change)) for d in articles(True)[::3]]
-        print(change.__name__, removed_tokens(changed, finder), flush=True)
-
-
 def report() -> None:
     documents, finder = articles(False), Finder(DEFAULT_RECOGNIZER)
     began = time.process_time()
@@ -82,10 +74,6 @@ def report() -> None:
     print(f"{tokens / (time.process_time() - began):.0f} tokens per second of one core")
 
 
-def _same_length(text: str, change: Any) -> str:
-    return "".join(change(letter) if len(change(letter)) == 1 else letter for letter in text)
-
-
 if __name__ == "__main__":
-    for step in sys.argv[1:] or ["choose", "cases", "report"]:
-        {"choose": choose, "cases": cases, "report": report}[step]()
+    for step in sys.argv[1:] or ["choose", "report"]:
+        {"choose": choose, "report": report}[step]()

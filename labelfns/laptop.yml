@@ -14,7 +14,7 @@ rules:
     label: TERM
     example: backlit keyboard
     pattern: |
-      (external | wireless | cordless | bluetooth | backlit | lcd | led | touch | "built-in"
+      (external | wireless | cordless | bluetooth | backlit | lcd | led | touch | /built-in/
         | built "-"? in)
       ${part}
 

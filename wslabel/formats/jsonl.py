@@ -64,6 +64,16 @@ def as_list(stream: BinaryIO) -> Iterator[Callable[[bytes], None]]:
     stream.write(b"\n]\n")
 
 
+def other_tool(file: InputFile) -> str | None:
+    """The name of a tool whose records the file holds. None if they are all our own."""
+    for _, record in json_records(file):
+        if odinson.is_document(record):
+            return "Odinson"
+        if tool := isinstance(record, dict) and _tool_of(record, file):
+            return _TOOLS[tool]
+    return None
+
+
 def _tool_of(record: dict[str, Any], file: InputFile) -> ModuleType | None:
     if _TELLING_KEYS.isdisjoint(record):
         return None

@@ -6,6 +6,8 @@ from pathlib import Path
 import orjson
 
 from wslabel.errors import WslabelError
+from wslabel.formats.files import InputFile
+from wslabel.formats.jsonl import other_tool
 from wslabel.output import protect_inputs
 
 
@@ -37,6 +39,12 @@ class Settings:
             raise WslabelError(
                 f"{self.gold}: the workbench adds to the gold, so it must be a .jsonl file. "
                 "Convert it with `wslabel convert`."
+            )
+        has_gold = self.gold.is_file() and self.gold.stat().st_size
+        if has_gold and (tool := other_tool(InputFile(self.gold))):
+            raise WslabelError(
+                f"{self.gold} is {tool}'s file, and adding to it would rewrite it in wslabel's "
+                "form. Make a copy with `wslabel convert`, and give that as --gold."
             )
 
     def make_folder(self) -> None:

@@ -11,7 +11,6 @@ from workbench_support import RULES, request, write_corpus
 import wslabel
 from experiments.browsing import serving
 from wslabel.errors import WslabelError
-from wslabel.formats import read_documents, write_documents
 from wslabel.workbench.server import token_for
 
 TOKEN = "a-token-for-the-tests"
@@ -169,7 +168,7 @@ def test_bad_starts_name_the_fix(url, home, capsys):
 @pytest.mark.parametrize("tool", ["doccano", "prodigy"])
 def test_another_tools_gold_is_not_rewritten(tool, tmp_path, capsys):
     texts, gold = write_corpus(tmp_path / "texts.jsonl"), tmp_path / "gold.jsonl"
-    write_documents(read_documents([{"text": "an oak", "spans": [[3, 6, "TREE"]]}]), gold, tool)
+    wslabel.write([{"text": "an oak", "spans": [[3, 6, "TREE"]]}], gold, format=tool)
     options = "--gold", gold, "--folder", tmp_path / "work", "--port", 0, "--no-browser"
     assert run("serve", texts, *options) == 1
     assert f"is {tool}'s file" in capsys.readouterr().err.lower()

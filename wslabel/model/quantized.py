@@ -21,7 +21,6 @@ onnxruntime.disable_telemetry_events()
 
 
 class QuantizedTagger(Tagging):
-    # Activations are scaled per batch, so a small one is also the more exact.
     batch_subwords = 512
 
     def __init__(self, folder: Path) -> None:

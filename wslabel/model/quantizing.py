@@ -13,12 +13,14 @@ import numpy as np
 import torch
 
 from wslabel.errors import logger
+from wslabel.model.leveling import leveled
 from wslabel.model.saved import QUANTIZED_FILE, cause_of
 from wslabel.model.tagger import Tagger
 from wslabel.model.tagging import Tagging
 
 MIN_WEIGHTS = 1_000_000  # a smaller network has nothing to gain
 _MIN_AGREEMENT = 0.98
+_LEVELED_SENTENCES = 20
 
 
 def add_quantized(tagger: Tagger, folder: Path) -> None:
@@ -65,17 +67,18 @@ class _Probabilities(torch.nn.Module):
 
 def _export(tagger: Tagger, path: Path) -> None:
     import onnx
-    from onnxruntime.quantization import quantize_dynamic
+    from onnxruntime.quantization import QuantType, quantize_dynamic
 
     from wslabel.model.quantized import SETTINGS_KEY
 
-    network, windower = tagger.network, tagger.windower
+    network, windower = leveled(tagger, tagger.probe[:_LEVELED_SENTENCES]), tagger.windower
+    network.set_attn_implementation("eager")
     # A trace keeps only the branches that it takes, so the sample has padding.
-    mask = torch.ones(2, 8, dtype=torch.int64, device=tagger.device).tril(6)
+    mask = torch.ones(2, 8, dtype=torch.int64).tril(6)
     names = ["input_ids", "attention_mask", "probabilities"]
     tags = [tag for _, tag in sorted(network.config.id2label.items())]
     settings = {"tags": tags, "length": windower.length, "padding": windower.padding}
-    with TemporaryDirectory(dir=path.parent) as scratch, _tracing(network):
+    with TemporaryDirectory(dir=path.parent) as scratch, _silence():
         torch.onnx.export(
             _Probabilities(network).eval(),
             (mask, mask.clone()),
@@ -85,18 +88,17 @@ def _export(tagger: Tagger, path: Path) -> None:
             dynamic_axes={name: {0: "windows", 1: "subwords"} for name in names},
             dynamo=False,  # several times quicker
         )
-        # 7 bits, since without VNNI the sums of full 8-bit products overflow.
-        quantize_dynamic(full, path, per_channel=True, reduce_range=True)
+        # Unsigned, since signed products overflow on a CPU without VNNI.
+        quantize_dynamic(full, path, per_channel=True, weight_type=QuantType.QUInt8)
     graph = onnx.load(path)
     onnx.helper.set_model_props(graph, {SETTINGS_KEY: json.dumps(settings)})
     onnx.save(graph, path)
 
 
 @contextmanager
-def _tracing(network: Any) -> Iterator[None]:
-    """Plain attention, and none of the exporter's advice, which a user could not act on."""
-    attention, silenced = network.config._attn_implementation, logging.root.manager.disable
-    network.set_attn_implementation("eager")
+def _silence() -> Iterator[None]:
+    """A user could not act on the exporter's advice."""
+    silenced = logging.root.manager.disable
     logging.disable(logging.WARNING)
     # Without a handler, the quantizer's first message would give the root logger one for good.
     logging.root.addHandler(handler := logging.NullHandler())
@@ -106,4 +108,3 @@ def _tracing(network: Any) -> Iterator[None]:
     finally:
         logging.root.removeHandler(handler)
         logging.disable(silenced)
-        network.set_attn_implementation(attention)

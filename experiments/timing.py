@@ -27,17 +27,21 @@ def run_module(module: str, *arguments: object) -> None:
 
 
 def peak_megabytes(module: str, *arguments: object) -> tuple[float, float]:
-    """The most resident memory of a command's largest process, and of all of them together."""
+    """The most resident memory of a command's largest process, and of all of them together.
+
+    The sum counts shared libraries once, on a system that tells the shares.
+    """
     import psutil
 
     command = [sys.executable, "-m", module, *map(str, arguments)]
     largest = together = 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            sizes = [p.memory_info().rss for p in [process, *process.children(recursive=True)]]
-            largest, together = max(largest, *sizes), max(together, sum(sizes))
-        time.sleep(0.05)
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
+            sizes = [p.memory_full_info() for p in [process, *process.children(recursive=True)]]
+            largest = max(largest, *(size.rss for size in sizes))
+            together = max(together, sum(getattr(size, "pss", size.rss) for size in sizes))
+        time.sleep(0.1)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return largest / 1e6, together / 1e6

@@ -32,13 +32,15 @@ def label(
     """Run rules, merge their votes into weak labels, and show how each rule did."""
     from wslabel.aggregate import fit_aggregator
     from wslabel.corpus import Reading, Shard, map_shards
+    from wslabel.corpus.build import PASSING_SHARD
     from wslabel.formats import writer_for
     from wslabel.output import protect_inputs
     from wslabel.rules import load_rules
     from wslabel.rules.checkup import Checkup
     from wslabel.scoring.analysis import RuleAnalysis, analyze_shard
 
-    writer, reading = writer_for(output, to_format), Reading(pipeline, from_format, text_column)
+    writer = writer_for(output, to_format)
+    reading = Reading(pipeline, from_format, text_column, PASSING_SHARD)
     loaded = load_rules(rules or ())
     protect_inputs(output, corpus, *loaded.files)
     aggregate = fit_aggregator(aggregator, map_shards(loaded.vote, corpus, reading, scheduler))

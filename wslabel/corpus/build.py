@@ -19,12 +19,13 @@ from wslabel.errors import WslabelError
 from wslabel.formats import to_record
 
 LONGEST_DOCUMENT = 50_000_000  # characters
-_SMALLEST_SHARD, _LARGEST_SHARD = 100_000, 2_500_000  # characters
+# In characters. Few large shards are quick to search; one that is used once only needs to be light.
+_SMALLEST_SHARD, PASSING_SHARD, KEPT_SHARD = 100_000, 800_000, 2_500_000
 _DOCUMENT_OVERHEAD, _GIVEN_TOKEN_OVERHEAD = 30, 5  # as much memory as so many characters
 _DERIVED_LAYERS = ("raw", "word", "norm", "incoming", "outgoing")
 
 
-def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document], largest: int) -> Iterator[list[Document]]:
     """One batch per shard. They start small, so that a small job can use every core too."""
     batch: list[Document] = []
     size = total = 0
@@ -37,7 +38,7 @@ def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         batch.append(document)
         size += len(document.text) + _DOCUMENT_OVERHEAD
         size += _GIVEN_TOKEN_OVERHEAD * len(document.tokens or ())
-        if size >= min(max(total // 2, _SMALLEST_SHARD), _LARGEST_SHARD):
+        if size >= min(max(total // 2, _SMALLEST_SHARD), largest):
             yield batch
             batch, size, total = [], 0, total + size
     if batch:

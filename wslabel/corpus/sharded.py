@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wslabel.corpus.build import batches, build_shard
+from wslabel.corpus.build import KEPT_SHARD, batches, build_shard
 from wslabel.corpus.cluster import Scheduler, run_on_cluster
 from wslabel.corpus.parallel import run_tasks
 from wslabel.corpus.pipeline import DEFAULT_PIPELINE, add_layers, missing_layers
@@ -73,6 +73,7 @@ class Reading:
     pipeline: str | None = None
     format: str | None = None
     text_column: str | None = None
+    shard_characters: int = KEPT_SHARD
 
     def documents(self, source: Source, first_position: int = 0) -> Iterator[Document]:
         if isinstance(source, ShardedCorpus) or is_saved_corpus(source):
@@ -127,4 +128,5 @@ def _openers(source: Any, reading: Reading) -> Iterator[Callable[[], Shard]]:
         pipeline = reading.pipeline or manifest.pipeline
         return (partial(read_shard, Path(source), file, pipeline) for file in manifest.shards)
     pipeline = reading.pipeline or DEFAULT_PIPELINE
-    return (partial(build_shard, batch, pipeline) for batch in batches(reading.documents(source)))
+    batched = batches(reading.documents(source), reading.shard_characters)
+    return (partial(build_shard, batch, pipeline) for batch in batched)

@@ -13,7 +13,7 @@ from pathlib import Path
 import wslabel
 from wslabel.document import Document
 from wslabel.formats import FORMATS, read_documents
-from wslabel.spacy_import import claim_process
+from wslabel.lean_imports import claim_process
 
 SETS = {
     "bc5cdr/CDR_DevelopmentSet.PubTator.txt": None,

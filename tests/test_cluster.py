@@ -14,7 +14,7 @@ import wslabel
 from wslabel import WslabelError
 from wslabel.corpus import cluster, map_shards
 from wslabel.errors import logger
-from wslabel.spacy_import import claim_process
+from wslabel.lean_imports import claim_process
 
 distributed = pytest.importorskip("distributed")
 

@@ -19,8 +19,8 @@ from wslabel.aggregate.token_votes import (
 from wslabel.aggregate.weak_labels import WeakLabels
 from wslabel.corpus.arrays import containing
 from wslabel.extras import import_extra
+from wslabel.lean_imports import import_spacy
 from wslabel.rules import ShardVotes
-from wslabel.spacy_import import import_spacy
 from wslabel.spans import tags_to_spans
 
 MOST_TOKENS = 300_000  # to learn from, as skweak loops over every token in Python

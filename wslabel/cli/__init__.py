@@ -23,7 +23,7 @@ from wslabel.cli.serve import serve
 from wslabel.cli.synthesize import synthesize
 from wslabel.cli.train import train
 from wslabel.errors import WslabelError, logger
-from wslabel.spacy_import import claim_process
+from wslabel.lean_imports import claim_process
 
 # Typer's own tracebacks would print local variables, and with them the user's text.
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)

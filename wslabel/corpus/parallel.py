@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from wslabel.spacy_import import claim_process
+from wslabel.lean_imports import claim_process
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -15,7 +15,7 @@ from wslabel.corpus.normalize import plain
 from wslabel.corpus.shard import Shard
 from wslabel.corpus.tokenizer import distinct
 from wslabel.errors import WslabelError
-from wslabel.spacy_import import import_spacy
+from wslabel.lean_imports import import_spacy
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 WORD_LAYERS = frozenset({"raw", "word", "norm"})

@@ -12,7 +12,7 @@ import numpy as np
 from wslabel.corpus.arrays import Array, bounds, spread
 from wslabel.corpus.language import ENGLISH
 from wslabel.errors import WslabelError
-from wslabel.spacy_import import import_spacy
+from wslabel.lean_imports import import_spacy
 
 # spaCy takes quadratic time on a run without white space, so longer runs are split plainly.
 _LONGEST_RUN = 200

@@ -11,7 +11,7 @@ from wslabel.document import Document
 from wslabel.formats.files import InputFile, Placed
 from wslabel.formats.pieces import Piece, bounds, piece_heads, spacy_pieces, tokens_of
 from wslabel.formats.records import Record, from_record, json_line, to_record
-from wslabel.spacy_import import import_spacy
+from wslabel.lean_imports import import_spacy
 from wslabel.spans import touched_tokens, union_spans
 
 _GROUP = "sc"

@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 
 from wslabel.corpus.arrays import Array
-from wslabel.spacy_import import prepare_numba
+from wslabel.lean_imports import prepare_numba
 
 prepare_numba()
 kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]

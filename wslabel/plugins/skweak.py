@@ -12,11 +12,11 @@ from wslabel.corpus.language import language_of, only_tokenizes
 from wslabel.corpus.pipeline import load_pipeline
 from wslabel.errors import WslabelError
 from wslabel.extras import import_extra
+from wslabel.lean_imports import import_spacy
 from wslabel.plugins.outside import Labels, renaming, spacy_docs
 from wslabel.plugins.spacy_docs import shard_of
 from wslabel.rules import Rules, RuleSource, load_rules
 from wslabel.rules.rule import BatchRule, Finding
-from wslabel.spacy_import import import_spacy
 from wslabel.spans import TokenSpan, union_spans
 
 import_spacy()

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from wslabel.errors import WslabelError
+from wslabel.lean_imports import import_spacy
 from wslabel.patterns.parser import quote
-from wslabel.spacy_import import import_spacy
 
 _LAYERS = {
     **{"ORTH": "word", "TEXT": "word", "LOWER": "norm", "LEMMA": "lemma", "POS": "pos"},

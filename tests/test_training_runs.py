@@ -17,7 +17,7 @@ from wslabel.aggregate import Aggregator
 from wslabel.extractor import poster
 from wslabel.extractor.union import UnionPolicy
 from wslabel.model import checkpoint, quantizing
-from wslabel.model.progress import watcher
+from wslabel.model.progress import watching
 from wslabel.model.quantized import QuantizedTagger
 
 RULE = {"name": "trees", "label": "TREE", "terms": TREES, "case_sensitive": True}
@@ -79,12 +79,9 @@ def steps_of_training(stop_after=None, **options):
         if len(steps) == stop_after:
             raise KeyboardInterrupt
 
-    token = watcher.set(watch)
-    try:
+    with watching(watch):
         network = wslabel.train(TEXTS, RULE, gold=GOLD, epochs=2, **options).tagger.network
-        return len(steps), torch.cat([weight.ravel() for weight in network.parameters()])
-    finally:
-        watcher.reset(token)
+    return len(steps), torch.cat([weight.ravel() for weight in network.parameters()])
 
 
 @pytest.mark.parametrize(("recipe", "left"), [("default", 9), ("default", 1), ("poster", 2)])

@@ -2,16 +2,25 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 _TERMINAL_SECONDS = 0.5  # between redrawn lines
 _LOG_SECONDS = 10.0  # between the lines of a log
 
-# Told of every step in place of standard error: the title, the share done, and the seconds left.
-watcher: ContextVar[Callable[[str, float, int], object] | None] = ContextVar(
-    "watcher", default=None
-)
+Watcher = Callable[[str, float, int], object]  # takes the title, the share done, the seconds left
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Within the block it is told of every step, in place of standard error."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 class Progress:
@@ -33,7 +42,7 @@ class Progress:
         self._done += 1
         now = time.monotonic()
         seconds_left = round((now - self._began) * (self._steps / self._done - 1))
-        if watch := watcher.get():
+        if watch := _watcher.get():
             watch(self._title, self._done / self._steps, seconds_left)
             return
         if now - self._reported < (_TERMINAL_SECONDS if self._redraws else _LOG_SECONDS):

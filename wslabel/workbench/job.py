@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import orjson
@@ -17,7 +18,7 @@ from wslabel.document import Document
 from wslabel.errors import WslabelError, logger
 from wslabel.extractor import train
 from wslabel.formats import write_documents
-from wslabel.model.progress import watcher
+from wslabel.model.progress import watching
 from wslabel.output import check_folder, replace_folder
 from wslabel.patterns import Corpus, read
 from wslabel.workbench.bench import Workbench
@@ -40,18 +41,18 @@ def train_and_predict(bench: Workbench, learn_from_gold: bool, report: Report) -
         rest = without_texts(corpus, [document.text for document in held_out], rules.layers)
         corpus = read(rest, pipeline=corpus.pipeline)
     report(stage="Loading the model")
-    extractor = train(
-        corpus, rules, gold=taught or None, model=settings.model, epochs=settings.epochs
-    )
+    with watching(lambda title, share, seconds: report(stage=title, share=share, seconds=seconds)):
+        extractor = train(
+            corpus, rules, gold=taught or None, model=settings.model, epochs=settings.epochs
+        )
 
-    _watch(report, "Scoring on the gold")
-    predictions = extractor.predict_sides(bench.gold.as_corpus(held_out))
-    _watch(report, "Looking for what the rules miss")
-    sample = Corpus([build_shard([*_sample(bench)], corpus.pipeline)])  # one shard, for one bar
-    findings = extractor.predict(sample, "model")
+    with _stage(report, "Scoring on the gold"):
+        predictions = extractor.predict_sides(bench.gold.as_corpus(held_out))
+    with _stage(report, "Looking for what the rules miss"):
+        sample = Corpus([build_shard([*_sample(bench)], corpus.pipeline)])  # one shard, one bar
+        findings = extractor.predict(sample, "model")
 
-    report(stage="Saving")
-    with replace_folder(bench.run.folder, SUMMARY) as folder:
+    with _stage(report, "Saving"), replace_folder(bench.run.folder, SUMMARY) as folder:
         run = Run(folder)
         extractor.save(run.extractor)
         for side, file in run.predictions.items():
@@ -61,9 +62,9 @@ def train_and_predict(bench: Workbench, learn_from_gold: bool, report: Report) -
         run.summary.write({"finished": time.time(), "rules": fingerprint, "taught": taught_ids})
 
 
-def _watch(report: Report, stage: str) -> None:
+def _stage(report: Report, stage: str) -> AbstractContextManager[None]:
     report(stage=stage)
-    watcher.set(lambda _, share, seconds: report(stage=stage, share=share, seconds=seconds))
+    return watching(lambda _, share, seconds: report(stage=stage, share=share, seconds=seconds))
 
 
 def _split_gold(bench: Workbench) -> tuple[list[Document], list[Document]]:
@@ -107,7 +108,6 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(5)  # the page comes first
     logger.addHandler(_Warnings(report))
-    watcher.set(lambda title, share, seconds: report(stage=title, share=share, seconds=seconds))
     try:
         train_and_predict(Workbench(Settings.from_json(sys.argv[1])), sys.argv[2] == "True", report)
         report(state="finished")

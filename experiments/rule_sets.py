@@ -34,7 +34,7 @@ def sentences_of(documents: list[Document]) -> list[Document]:
     """Each sentence as a document, unless a span runs over its edge."""
     sentences = []
     for shard in wslabel.read(documents).shards:
-        for document in map(shard.tokenized, range(len(shard))):
+        for document in shard.tokenized_documents():
             for start, end in document.sentences or ():
                 spans = [s for s in document.spans or () if s.start < end and s.end > start]
                 if all(start <= span.start and span.end <= end for span in spans):

@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 from support import run, write_jsonl
-from tiny_model import CITIES, TREES, save_tiny_model, sentences
+from tiny_model import CITIES, TREES, sentences
 
 import wslabel
 from wslabel import WslabelError
@@ -41,11 +41,6 @@ def annotated(texts, key="spans", **more):
 def spans(extractor, text, only=None):
     [document] = extractor.predict([text], only)
     return [(span.start, span.end, span.label, span.sources) for span in document.spans]
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    return save_tiny_model(tmp_path_factory.mktemp("tiny"))
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import torch
 from support import run, write_jsonl
-from tiny_model import TREES, save_tiny_model, sentences
+from tiny_model import TREES, sentences
 
 import wslabel
 from wslabel.aggregate import Aggregator
@@ -23,11 +23,6 @@ from wslabel.model.quantized import QuantizedTagger
 RULE = {"name": "trees", "label": "TREE", "terms": TREES, "case_sensitive": True}
 TEXTS = [" ".join(words) for words in sentences(200, [*TREES, "road"])]
 GOLD = [{"text": "we saw an oak", "spans": [[10, 13, "TREE"]]}] * 20
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    return save_tiny_model(tmp_path_factory.mktemp("tiny"))
 
 
 @pytest.fixture(scope="module")

@@ -56,8 +56,8 @@ def aggregate(parameters: dict[str, Any], votes: ShardVotes) -> WeakLabels:
     model.emit_probs = {name: np.array(p) for name, p in parameters["emissions"].items()}
     model.emit_counts = model.emit_probs  # of which it reads only the names
     model.weights = {name: np.array(w, np.float32) for name, w in parameters["weights"].items()}
-    tags = np.array(["O", *(f"{p}-{n}" for n in range(len(labels_of(repertoire))) for p in "BI")])
     labels = labels_of(repertoire)
+    tags = np.array(["O", *(f"{p}-{n}" for n in range(len(labels)) for p in "BI")])
     spans = [
         (first + start, first + end, labels[int(label)])
         for first, table in _observations(votes, repertoire)

@@ -13,7 +13,7 @@ import numpy as np
 
 from wslabel.aggregate.token_votes import TokenVotes, completed, labels_of, only, repertoire_of
 from wslabel.aggregate.weak_labels import WeakLabels
-from wslabel.corpus.arrays import Array
+from wslabel.corpus.arrays import Array, containing
 from wslabel.errors import WslabelError
 from wslabel.extras import import_extra
 from wslabel.rules import ShardVotes
@@ -83,7 +83,7 @@ def aggregate(parameters: dict[str, Any], votes: ShardVotes) -> WeakLabels:
 def _drawn(votes: ShardVotes, share: float, draw: np.random.Generator) -> Array:
     """Whether each vote starts in a sentence that is drawn."""
     openers = votes.shard.sentence_starts
-    return (draw.random(len(openers)) < share)[openers.searchsorted(votes.start, "right") - 1]
+    return (draw.random(len(openers)) < share)[containing(openers, votes.start)]
 
 
 def _matrix(cast: TokenVotes, sources: int) -> Array:

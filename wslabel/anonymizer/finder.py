@@ -89,6 +89,6 @@ class Finder:
 def _sentences(texts: Sequence[str]) -> Iterator[list[Words]]:
     """By text. Their words are finer than tokens, so that `anti-Bush` is two decisions."""
     for shard in as_corpus(texts).shards:
-        for document in map(shard.tokenized, range(len(shard))):
+        for document in shard.tokenized_documents():
             cuts = [*(start for start, _ in document.sentences or ()), len(document.text)]
             yield [[*WORD.finditer(document.text, *bounds)] for bounds in pairwise(cuts)]

@@ -22,7 +22,7 @@ class Rewriting:
             parts += [original[done:start], placeholder]
             self._shifts.append(self._shifts[-1] + len(placeholder) - (end - start))
             done = end
-        self.original, self.text = original, "".join([*parts, original[done:]])
+        self.text = "".join([*parts, original[done:]])
 
     def move(self, start: int, end: int) -> Offsets:
         """A span that holds a part of an original comes to hold its whole placeholder.

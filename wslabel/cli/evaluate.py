@@ -35,7 +35,7 @@ def evaluate(
     expected: Any = gold
     if pipeline:  # relaxed match counts the gold's tokens
         shards = wslabel.read(gold, pipeline=pipeline, text_column=text_column).shards
-        expected = [shard.tokenized(number) for shard in shards for number in range(len(shard))]
+        expected = [document for shard in shards for document in shard.tokenized_documents()]
     if html:
         report = wslabel.html_report(
             expected, predicted, html, rules=rules, seed=seed, text_column=text_column

@@ -49,18 +49,18 @@ def label(
         votes = loaded.vote(shard)
         weak = aggregate(votes)
         encoded = writer.encode(weak.documents(writer.needs_tokens))
-        return encoded, len(shard), len(weak), analyze_shard(votes), loaded.observe(votes)
+        return encoded, analyze_shard(votes), loaded.observe(votes)
 
     analysis, checkup = RuleAnalysis(), Checkup()
     documents = spans = 0
     with writer.open() as write, counting("Labelled") as advance:
         shards = map_shards(work, corpus, reading, scheduler)
-        for encoded, more_documents, more_spans, counts, observed in shards:
+        for encoded, counts, observed in shards:
             write(encoded)
-            documents, spans = documents + more_documents, spans + more_spans
+            documents, spans = documents + encoded.documents, spans + encoded.spans
             analysis.add(counts)
             checkup.add(observed)
-            advance(more_documents)
+            advance(encoded.documents)
         if not analysis.counts and rules is None:
             raise WslabelError(f"{corpus}: the documents have no `votes`. Give rules with --rules.")
     checkup.warn(loaded)

@@ -24,7 +24,7 @@ def write(
 
 def encoded(source: Source, writer: Writer, reading: Reading) -> Iterator[Batch]:
     def encode(shard: Shard) -> Batch:
-        return writer.encode(map(shard.tokenized, range(len(shard))))
+        return writer.encode(shard.tokenized_documents())
 
     if writer.needs_tokens:
         return map_shards(encode, source, reading)

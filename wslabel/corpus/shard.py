@@ -72,6 +72,9 @@ class Shard:
     def documents(self) -> Iterator[Document]:
         return map(self.document, range(len(self)))
 
+    def tokenized_documents(self) -> Iterator[Document]:
+        return map(self.tokenized, range(len(self)))
+
     def tokenized(self, number: int) -> Document:
         """A document with its `tokens` and `sentences` filled in."""
         document = self.document(number)

@@ -9,7 +9,8 @@ import numpy as np
 
 from wslabel.aggregate import WeakLabels
 from wslabel.corpus import Shard
-from wslabel.corpus.arrays import Array, bounds, containing
+from wslabel.corpus.arrays import Array, containing
+from wslabel.corpus.tokenizer import code_points
 from wslabel.errors import logger
 from wslabel.extractor.lessons import Lessons
 from wslabel.extractor.sampling import chosen_sentences, sentences_by_label
@@ -33,9 +34,9 @@ def sample_sentences(parts: Sequence[WeakLabels], random: np.random.Generator) -
     one from anywhere in the corpus.
     """
     shards = [part.votes.shard for part in parts]
-    firsts = bounds([len(shard.sentence_starts) - 1 for shard in shards])
+    sentences = sum(len(shard.sentence_starts) - 1 for shard in shards)
     documents = sum(map(len, shards))
-    by_paragraph = documents < _DOCUMENTS and firsts[-1] > _LONG_DOCUMENT_SENTENCES * documents
+    by_paragraph = documents < _DOCUMENTS and sentences > _LONG_DOCUMENT_SENTENCES * documents
     units = np.cumsum(np.concatenate([_opens_unit(shard, by_paragraph) for shard in shards]))
     is_labelled = np.zeros(len(units), bool)
     is_labelled[np.concatenate(sentences_by_label(parts))] = True
@@ -57,7 +58,7 @@ def _opens_unit(shard: Shard, by_paragraph: bool) -> Array:
     """Whether each sentence is the first of its document, or of its line."""
     first_tokens = shard.sentence_starts[:-1]
     if by_paragraph:
-        text = np.frombuffer("\n".join(shard.texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+        text = code_points("\n".join(shard.texts))
         units = np.flatnonzero(text == ord("\n")).searchsorted(shard.starts[first_tokens])
     else:
         units = containing(shard.document_starts, first_tokens)

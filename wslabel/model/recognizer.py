@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from wslabel.document import Document, Span, Token
 from wslabel.errors import WslabelError
 from wslabel.model import encoder
-from wslabel.model.batching import length_sorted_batches
+from wslabel.model.batching import length_sorted_batches, padded
 from wslabel.model.decoding import Prediction
 from wslabel.model.hardware import best_device, fast_precision
+from wslabel.model.tagging import CPU_BATCH_SUBWORDS
 from wslabel.model.windows import Windower
 from wslabel.output import PathLike
 from wslabel.spans import OUTSIDE, TAG, touched_tokens
-
-_BATCH_SUBWORDS = 2048
 
 
 class Recognizer:
@@ -69,11 +68,11 @@ class Recognizer:
     def probabilities(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
         """(words, tags) for each sentence. A word that yields no subword has zeros."""
         results = [np.zeros((len(words), len(self._opens)), np.float32) for words in sentences]
-        for batch in length_sorted_batches(self._windower.cut(sentences), _BATCH_SUBWORDS):
-            subwords = {"input_ids": [window.subwords.tolist() for window in batch]}
-            inputs = self.tokenizer.pad(subwords, padding_side="right", return_tensors="pt")
+        for batch in length_sorted_batches(self._windower.cut(sentences), CPU_BATCH_SUBWORDS):
+            inputs, _ = padded(batch, self._windower.padding)
+            tensors = {name: torch.as_tensor(a, device=self._device) for name, a in inputs.items()}
             with torch.inference_mode(), fast_precision(self._device):
-                logits = self._network(**inputs.to(self._device)).logits
+                logits = self._network(**tensors).logits
             for window, rows in zip(batch, logits.float().softmax(dim=-1).cpu().numpy()):
                 results[window.sentence][window.words] = rows[window.starts]
         return results

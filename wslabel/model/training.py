@@ -91,12 +91,14 @@ class Trainer:
         saved_stage, done = self.checkpoint.place if self.checkpoint else (stage, 0)
         if stage < saved_stage:
             return
+        if stage > saved_stage:
+            done = 0
         if stage == 0:
             with seeded(head_seed, tagger.device):
                 self._start_head(labelled_share)
         optimizer = self._optimizer()
         rates = [group["lr"] for group in optimizer.param_groups]
-        if self.checkpoint and (done := done * (stage == saved_stage)):
+        if self.checkpoint and done:
             self.checkpoint.restore(optimizer)
         tagger.network.train()
         with Progress(schedule.title, len(batches) - done) as progress:

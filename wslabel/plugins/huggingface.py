@@ -35,7 +35,7 @@ def to_dataset(
     datasets = import_extra("datasets", "datasets")
     changes: Counter[str] = Counter()
     shards = as_corpus(documents, Reading(pipeline)).shards
-    rows = [row for s in shards for n in range(len(s)) for row in _rows(s.tokenized(n), changes)]
+    rows = [row for s in shards for d in s.tokenized_documents() for row in _rows(d, changes)]
     for change, count in changes.items():
         logger.warning(f"{count:,} {change}")
     present = {tag[2:] for row in rows for tag in row["ner_tags"] if tag != OUTSIDE}
@@ -93,7 +93,7 @@ class _Entities:
     model: str
 
     def __call__(self, shard: Shard) -> Iterator[Finding]:
-        found = _recognizer(self.model).spans([*map(shard.tokenized, range(len(shard)))])
+        found = _recognizer(self.model).spans([*shard.tokenized_documents()])
         return (
             (n, span.start, span.end, span.label) for n, own in enumerate(found) for span in own
         )

@@ -106,7 +106,7 @@ def _sentence_parts(shard: Shard) -> list[int]:
 def _annotated(examples: Source) -> Iterator[tuple[str, list[tuple[int, int, str]]]]:
     """The sentences of annotated documents with their spans, but none that a span leaves."""
     for shard in as_corpus(examples).shards:
-        for document in map(shard.tokenized, range(len(shard))):
+        for document in shard.tokenized_documents():
             if document.spans is None:
                 continue
             text, spans = document.text, []

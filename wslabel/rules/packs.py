@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from wslabel.errors import WslabelError
+from wslabel.rules.saving import YAML_SUFFIXES
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds them inside the package, and a checkout beside it.
@@ -20,7 +21,7 @@ def rule_path(source: str | os.PathLike[str]) -> Path:
     if path.suffix or path.name != os.fspath(source) or path.is_file():
         return path
     # Texts often lie in a folder that is named like the pack for them: `letters`.
-    if any(file.suffix.lower() in (".yml", ".yaml", ".py") for file in path.glob("*")):
+    if any(file.suffix.lower() in (*YAML_SUFFIXES, ".py") for file in path.glob("*")):
         return path
     if path.name not in packs() and not path.exists():
         raise WslabelError(

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from wslabel.corpus.arrays import Array
-from wslabel.synthesis.contextual.weights import WEIGHTS, read_weights
+from wslabel.synthesis.contextual.weights import piece_vectors
 
 _LEAST_LIKENESS, _LEAST_LIKENESS_OF_A_HINT = 0.45, 0.3  # cosines
 _MOST_HINTS, _MOST_NEARER = 20, 120
@@ -43,9 +43,8 @@ def _highest(values: Array, least: float, count: int) -> Array:
 
 @cache
 def _vectors() -> tuple[dict[str, int], Array]:
-    tensors, about = read_weights(WEIGHTS)
-    whole = {piece: row for row, piece in enumerate(about["vocabulary"]) if piece.isalpha()}
-    vectors = tensors["encoder.embeddings.word_embeddings.weight"].astype(np.float32)
-    vectors = (vectors - vectors.mean(axis=0))[[*whole.values()]]
+    pieces, vectors = piece_vectors()
+    whole = {piece: row for row, piece in enumerate(pieces) if piece.isalpha()}
+    vectors = vectors[[*whole.values()]]
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return {word: row for row, word in enumerate(whole)}, vectors

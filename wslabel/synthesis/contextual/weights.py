@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save
 
@@ -23,3 +24,10 @@ def read_weights(path: Path) -> tuple[dict[str, Array], dict[str, Any]]:
     with safe_open(path, "numpy") as file:
         names = file.keys()
         return {name: file.get_tensor(name) for name in names}, json.loads(file.metadata()["about"])
+
+
+def piece_vectors() -> tuple[list[str], Array]:
+    """BERT's subwords, and their pretrained input vectors, centred."""
+    tensors, about = read_weights(WEIGHTS)
+    vectors = tensors["encoder.embeddings.word_embeddings.weight"].astype(np.float32)
+    return about["vocabulary"], vectors - vectors.mean(axis=0)

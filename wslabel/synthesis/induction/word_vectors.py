@@ -7,7 +7,7 @@ import numpy as np
 from tokenizers import BertWordPieceTokenizer
 
 from wslabel.corpus.arrays import Array
-from wslabel.synthesis.contextual.weights import WEIGHTS, read_weights
+from wslabel.synthesis.contextual.weights import piece_vectors
 from wslabel.synthesis.induction.counting import count_matrix
 
 
@@ -29,8 +29,5 @@ def unit_rows(vectors: Array) -> Array:
 
 @cache
 def _pieces() -> tuple[BertWordPieceTokenizer, Array]:
-    """BERT's pretrained input vectors, which come with the scorer's weights."""
-    tensors, about = read_weights(WEIGHTS)
-    vectors = tensors["encoder.embeddings.word_embeddings.weight"].astype(np.float32)
-    numbers = {piece: number for number, piece in enumerate(about["vocabulary"])}
-    return BertWordPieceTokenizer(numbers), vectors - vectors.mean(axis=0)
+    pieces, vectors = piece_vectors()
+    return BertWordPieceTokenizer({piece: number for number, piece in enumerate(pieces)}), vectors

@@ -44,6 +44,19 @@ def containing(starts: Array, positions: ArrayLike) -> Any:
     return starts.searchsorted(np.asarray(positions, starts.dtype), "right") - 1
 
 
+def paired(first: ArrayLike, second: ArrayLike) -> Array:
+    """One number per pair, which sorts and compares as the pair does. Neither may be negative.
+
+    >>> [part.tolist() for part in unpaired(np.sort(paired([7, 2, 7], [1, 9, 0])))]
+    [[2, 7, 7], [9, 0, 1]]
+    """
+    return np.asarray(first, np.int64) << 32 | np.asarray(second)
+
+
+def unpaired(pairs: Array) -> tuple[Array, Array]:
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
 @dataclass(frozen=True)
 class Strings:
     """A list of strings as one UTF-8 buffer, which kernels and Arrow read in place."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 MODEL_SOURCE = "model"  # among a span's sources, beside the names of rules
+TRAINED_ON = "trained_on"  # a result's field: true if the extractor had this text as gold or dev
 
 Offsets = tuple[int, int]
 Edge = tuple[int, int, str]  # head, dependent, label; both count the document's tokens

@@ -124,6 +124,6 @@ def test_the_table_per_rule():
         for r in wslabel.analyze(documents, rules)
     ]
     assert rows[0] == ("trees", 4, 4 / 6, 1 / 4, 2 / 4, 1 / 3, 1 / 3)
-    assert rows[1] == ("reds", 1, 2 / 6, 1, 1, 0, 0)
+    assert rows[1] == ("reds", 1, 2 / 6, 1, 1, None, None)
     assert rows[2] == ("trays", 1, 2 / 6, 1, 1, 1, 1)
     assert rows[3] == ("none", 0, 0, 0, 0, None, None)

@@ -116,3 +116,8 @@ class Document:
     relations: list[Relation] = field(default_factory=list)
     context: list[Offsets] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)  # unknown keys, passed through
+
+
+def is_trained_on(document: Document) -> bool:
+    """A table gives the mark back as a string."""
+    return TRAINED_ON in document.extra and str(document.extra[TRAINED_ON]).lower() == "true"

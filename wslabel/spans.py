@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
 TokenSpan = tuple[int, int, str]  # start, end, label; tokens [start, end), never empty
@@ -32,6 +33,19 @@ def union_spans(first: Iterable[AnySpan], second: Iterable[AnySpan] = ()) -> lis
             taken[start:end] = b"\1" * (end - start)
             kept.append(span)
     return sorted(kept, key=lambda span: span[0])
+
+
+def trimmed(text: str, start_char: int, end_char: int) -> tuple[int, int]:
+    """A span without the white space at its edges; empty if it holds nothing else.
+
+    >>> trimmed("an oak ", 2, 7)
+    (3, 6)
+    """
+    while start_char < end_char and text[start_char].isspace():
+        start_char += 1
+    while start_char < end_char and text[end_char - 1].isspace():
+        end_char -= 1
+    return start_char, end_char
 
 
 def touched_tokens(
@@ -74,16 +88,19 @@ def tags_to_spans(tags: Iterable[str]) -> list[TokenSpan]:
     [(0, 2, 'TREE'), (2, 3, 'TREE'), (4, 5, 'BIRD')]
     """
     spans: list[TokenSpan] = []
-    open_label = None
+    open_until = -1  # the token that may carry the last span on
     for index, tag in enumerate(tags):
-        if tag in (OUTSIDE, "o"):
-            open_label = None
-            continue
-        parts = TAG.fullmatch(tag)
-        prefix, label = (parts[1].upper(), parts[2]) if parts else ("I", tag)
-        if label == open_label and prefix in "ILE":
-            spans[-1] = (spans[-1][0], index + 1, label)
-        else:
-            spans.append((index, index + 1, label))
-        open_label = label if prefix in "BI" else None
+        if tag != OUTSIDE and tag != "o":
+            prefix, label = _split_tag(tag)
+            if index == open_until and prefix in "ILE" and label == spans[-1][2]:
+                spans[-1] = (spans[-1][0], index + 1, label)
+            else:
+                spans.append((index, index + 1, label))
+            open_until = index + 1 if prefix in "BI" else -1
     return spans
+
+
+@lru_cache(maxsize=4096)
+def _split_tag(tag: str) -> tuple[str, str]:
+    parts = TAG.fullmatch(tag)
+    return (parts[1].upper(), parts[2]) if parts else ("I", tag)

@@ -1,13 +1,14 @@
 """`wslabel evaluate` and `wslabel agree`."""
 
 import json
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
 import wslabel
-from wslabel.cli.options import AsJson, Pipeline, TextColumn
+from wslabel.cli.options import AsJson, FromFormat, Pipeline, TextColumn
 
 
 def evaluate(
@@ -21,27 +22,35 @@ def evaluate(
         Path | None,
         Option("--rules", metavar="RULES", help="For the page: split recall by what these find."),
     ] = None,
+    labels: Annotated[
+        str | None, Option(metavar="A,B", help="Score only these labels. Default: all.")
+    ] = None,
     seed: Annotated[int, Option(min=0, help="Of the bootstrap.")] = 0,
     pipeline: Pipeline = None,
+    from_format: FromFormat = None,
     text_column: TextColumn = None,
 ) -> None:
-    """Score spans against gold, by relaxed and by exact match."""
+    """Score spans against gold, by relaxed and by exact match.
+
+    --lang, --from and --text-column describe GOLD.
+    """
     from wslabel.output import protect_inputs
 
     if rules and not html:
         raise BadParameter("it only changes the page; add --html FILE", param_hint="--rules")
+    score = wslabel.evaluate
     if html:
         protect_inputs(html, gold, predicted, rules)
-    expected: Any = gold
-    if pipeline:  # relaxed match counts the gold's tokens
-        shards = wslabel.read(gold, pipeline=pipeline, text_column=text_column).shards
-        expected = [document for shard in shards for document in shard.tokenized_documents()]
-    if html:
-        report = wslabel.html_report(
-            expected, predicted, html, rules=rules, seed=seed, text_column=text_column
-        )
-    else:
-        report = wslabel.evaluate(expected, predicted, seed=seed, text_column=text_column)
+        score = partial(wslabel.html_report, path=html, rules=rules)
+    report = score(
+        gold,
+        predicted,
+        labels=None if labels is None else [label.strip() for label in labels.split(",")],
+        seed=seed,
+        pipeline=pipeline,
+        format=from_format,
+        text_column=text_column,
+    )
     print(json.dumps(report.to_dict(), indent=2) if as_json else report)
 
 
@@ -50,10 +59,14 @@ def agree(
         list[Path], Argument(metavar="FILE FILE...", help="The same texts, by each annotator.")
     ],
     as_json: AsJson = False,
+    pipeline: Pipeline = None,
+    from_format: FromFormat = None,
     text_column: TextColumn = None,
 ) -> None:
     """Measure how far annotators agree: positive specific agreement, pair by pair."""
     if len(files) < 2:
         raise BadParameter("give two files or more")
-    agreement = wslabel.agree(*files, text_column=text_column)
+    agreement = wslabel.agree(
+        *files, pipeline=pipeline, format=from_format, text_column=text_column
+    )
     print(json.dumps(agreement.to_dict(), indent=2) if as_json else agreement)

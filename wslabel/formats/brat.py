@@ -50,8 +50,7 @@ def read(file: InputFile) -> Iterator[Placed]:
     name = file.name_in_folder or text_path.name
     index = read_index(text_path.parents[name.count("/")])
     id, annotated = index.get(name, (name, True))
-    with InputFile(text_path).open(keep_line_ends=True) as stream:
-        saved = stream.read()
+    saved = InputFile(text_path).read(keep_line_ends=True)
     # We write a text as it is. In other files, line ends are those of the system that saved them.
     text = saved if name in index else re.sub(r"\r\n?", "\n", saved)
     document = Document(id, text)
@@ -76,30 +75,29 @@ def _parsed_index(path: Path, changed: int) -> dict[str, tuple[str, bool]]:
 
 def _annotations(file: InputFile) -> _Annotations:
     found = _Annotations()
-    with file.open() as lines:
-        for number, line in enumerate(lines, 1):
-            line = line.lstrip("\ufeff ").rstrip("\n")
-            id, *cells = line.split() or [""]
-            if (bound := _TEXT_BOUND.fullmatch(line)) and id not in found.bound:
-                numbers = [*map(int, re.findall(r"\d+", bound[3]))]
-                stored = bound[4] if bound[4] and bound[4].strip() else None
-                found.bound[id] = bound[2], [*zip(numbers[::2], numbers[1::2])], stored
-            elif id.startswith("E") and cells and ":" in cells[0]:
-                label, _, trigger = cells[0].rpartition(":")
-                found.links[id] = number, label, [f"trigger:{trigger}", *cells[1:]]
-            elif id.startswith("R") and len(cells) > 2:
-                found.links[id] = number, cells[0], cells[1:3]
-            elif id == "*" and cells:
-                found.links[f"*{number}"] = number, cells[0], [f"member:{c}" for c in cells[1:]]
-            elif cells[:1] == [ARGUMENT_ONLY]:
-                found.argument_only.update(cells[1:])
-            elif re.match(r"[AMN]\d|#", id):
-                file.notes["attributes, normalizations and notes left out"] += 1
-            elif id:
-                raise WslabelError(
-                    f"{file.at(number)}: not a brat annotation, or one whose id is already used. "
-                    "Write a span as T1, a tab, LABEL START END, a tab and its text."
-                )
+    for number, line in enumerate(file.lines(), 1):
+        line = line.lstrip("\ufeff ")
+        id, *cells = line.split() or [""]
+        if (bound := _TEXT_BOUND.fullmatch(line)) and id not in found.bound:
+            numbers = [*map(int, re.findall(r"\d+", bound[3]))]
+            stored = bound[4] if bound[4] and bound[4].strip() else None
+            found.bound[id] = bound[2], [*zip(numbers[::2], numbers[1::2])], stored
+        elif id.startswith("E") and cells and ":" in cells[0]:
+            label, _, trigger = cells[0].rpartition(":")
+            found.links[id] = number, label, [f"trigger:{trigger}", *cells[1:]]
+        elif id.startswith("R") and len(cells) > 2:
+            found.links[id] = number, cells[0], cells[1:3]
+        elif id == "*" and cells:
+            found.links[f"*{number}"] = number, cells[0], [f"member:{c}" for c in cells[1:]]
+        elif cells[:1] == [ARGUMENT_ONLY]:
+            found.argument_only.update(cells[1:])
+        elif re.match(r"[AMN]\d|#", id):
+            file.notes["attributes, normalizations and notes left out"] += 1
+        elif id:
+            raise WslabelError(
+                f"{file.at(number)}: not a brat annotation, or one whose id is already used. "
+                "Write a span as T1, a tab, LABEL START END, a tab and its text."
+            )
     return found
 
 

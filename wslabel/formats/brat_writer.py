@@ -15,7 +15,7 @@ import orjson
 from wslabel.document import Document, Offsets, Relation
 from wslabel.errors import WslabelError
 from wslabel.formats.brat import ARGUMENT_ONLY, INDEX, PART_OF
-from wslabel.formats.files import is_document_name
+from wslabel.formats.names import is_document_name
 from wslabel.formats.tagging import unspellable
 from wslabel.output import PathLike, replace_folder
 

@@ -20,7 +20,8 @@ def check_document(document: Document, where: str) -> None:
                 f"{where}: character {error.start} is half of a surrogate pair. Remove it."
             ) from None
     check_spans(document, where)
-    _check_inside(document.votes, "vote", len(text), where)
+    if document.votes:
+        _check_inside(document.votes, "vote", len(text), where)
     for number, relation in enumerate(document.relations, 1):
         _check_inside(relation.arguments, f"relation {number}, argument", len(text), where)
     for number, (start, end) in enumerate(document.context, 1):

@@ -1,21 +1,25 @@
 """CoNLL: a token a line with its tag last, and an empty line after each sentence."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from urllib.parse import parse_qsl, urlencode
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from urllib.parse import parse_qsl
 
 from wslabel.document import Document
 from wslabel.errors import WslabelError
-from wslabel.formats.files import InputFile, Placed
-from wslabel.formats.pieces import bounds, tokens_of, word_pieces
-from wslabel.formats.tagging import Scheme, sentence_breaks, spans_kind, tags, token_spans
+from wslabel.formats.files import InputFile, Placed, split_lines
+from wslabel.formats.tagging import with_facts
 from wslabel.formats.tokenized import tokenized_document
 from wslabel.spans import TAG, TokenSpan, tags_to_spans
 
 # Other programs skip this line, so it carries what tags cannot: `-DOCSTART- id=a&spans=result O`.
-_MARKER = "-DOCSTART-"
+MARKER = "-DOCSTART-"
 _MIDDLE_LAYERS = {3: ["tag"], 4: ["tag", "chunk"]}  # by number of columns, as in CoNLL-2002, -2003
+_HEADER = re.compile(r"(token|word|text)s? (.* )?(ner_?)?(tag|label|ner|entity)s?", re.IGNORECASE)
+_ODD_SPACE = re.compile(r"[^\S \t\n]")
+
+_Row = list[str]
 
 
 @dataclass
@@ -24,13 +28,13 @@ class _Block:
 
     line: int
     facts: dict[str, str] = field(default_factory=dict)
-    sentences: list[list[list[str]]] = field(default_factory=list)  # sentence, token, column
+    sentences: list[list[_Row]] = field(default_factory=list)
 
 
 def recognize(head: str) -> bool:
     lines = head.split("\n")
     lines = lines[:-1] or lines  # the last one may be cut short
-    if any(line.startswith(_MARKER) for line in lines):
+    if any(line.startswith(MARKER) for line in lines):
         return True
     rows = [row for row in map(_columns, lines) if row and not _is_comment(row)]
     tagged = [row for row in rows if 1 < len(row) <= 5 and TAG.fullmatch(row[-1])]
@@ -46,104 +50,80 @@ def read(file: InputFile) -> Iterator[Placed]:
         yield file.at(block.line), _document(block, file.default_id(position))
 
 
-def encode(documents: Iterable[Document], changes: Counter[str], scheme: Scheme) -> bytes:
-    return "".join(_lines(document, scheme, changes) for document in documents).encode()
+def _rows(text: str) -> Iterator[_Row]:
+    """Where no token can hold white space, the plain split gives the same, and faster."""
+    is_plain = not _ODD_SPACE.search(text) and not ("\t" in text and " " in text)
+    return map(str.split if is_plain else _columns, split_lines(text))
 
 
-def _columns(line: str) -> list[str]:
-    line = line.strip(" \t\n")
+def _columns(line: str) -> _Row:
+    line = line.strip(" \t")
     cells = line.split("\t" if "\t" in line else " ")  # other white space can be a token
     return [cell.strip(" ") for cell in cells if cell.strip(" ")]
 
 
-def _is_comment(row: list[str]) -> bool:
+def _is_comment(row: _Row) -> bool:
     return row[0].startswith("#") and ("=" in row or not TAG.fullmatch(row[-1]))
 
 
 def _blocks(file: InputFile) -> Iterator[_Block]:
     """Documents end at markers. In a file without any, each sentence is a document."""
-    with file.open() as lines:
-        has_markers = any(line.startswith(_MARKER) for line in lines)
-    block, width, in_sentence = _Block(1), 0, False
-    with file.open() as lines:
-        for number, row in enumerate(map(_columns, lines), 1):
-            if not row:
-                in_sentence = False
-            elif row[0].lstrip("\ufeff").startswith(_MARKER):
-                yield block
-                facts = dict(parse_qsl("&".join(" ".join(row).split())))
-                block, in_sentence = _Block(number, facts), False
-            elif in_sentence or not _is_comment(row):
-                if width == 2 and len(row) == 1 and TAG.fullmatch(row[0]):
-                    row = [" ", *row]  # exports from spaCy tag white space too
-                width = width or len(row)
-                if len(row) != width:
-                    raise WslabelError(
-                        f"{file.at(number)}: {len(row)} columns, where earlier lines have {width}. "
-                        "Give each line a token first and a tag last, and start comments with #."
-                    )
-                if not in_sentence:
-                    if not has_markers:
-                        yield block
-                        block = _Block(number)
-                    block.sentences.append([])
-                    in_sentence = True
-                if width > 1 and not row[-1][0].isalpha():
-                    raise WslabelError(
-                        f"{file.at(number)}: the last column is not a tag. Write O, or a label "
-                        "as in B-CITY. For CoNLL-U, use --from conllu."
-                    )
-                block.sentences[-1].append(row)
+    has_markers = any(f"\n{MARKER}" in f"\n{text}" for text in file.blocks())
+    block, width = _Block(1), 0
+    sentence: list[_Row] = []
+    known_tags = set()
+    for number, row in enumerate(chain.from_iterable(map(_rows, file.blocks())), 1):
+        if sentence and len(row) == width and row[-1] in known_tags and MARKER not in row[0]:
+            sentence.append(row)  # most lines
+        elif not row:
+            sentence = []
+        elif row[0].lstrip("\ufeff").startswith(MARKER):
+            yield block
+            block, sentence = _Block(number, dict(parse_qsl("&".join(" ".join(row).split())))), []
+        elif sentence or not (_is_comment(row) or (not width and _HEADER.fullmatch(" ".join(row)))):
+            if width == 2 and len(row) == 1 and TAG.fullmatch(row[0]):
+                row = [" ", *row]  # exports from spaCy tag white space too
+            width = width or len(row)
+            if len(row) != width or (width > 1 and not row[-1][0].isalpha()):
+                raise _not_a_row(row, width, file.at(number))
+            if not sentence:
+                if not has_markers:
+                    yield block
+                    block = _Block(number)
+                block.sentences.append(sentence)
+            sentence.append(row)
+            if width > 1:
+                known_tags.add(row[-1])
     yield block
 
 
+def _not_a_row(row: _Row, width: int, where: str) -> WslabelError:
+    if len(row) != width:
+        return WslabelError(
+            f"{where}: {len(row)} columns, where earlier lines have {width}. "
+            "Give each line a token first and a tag last, and start comments with #."
+        )
+    return WslabelError(
+        f"{where}: the last column is not a tag. Write O, or a label as in B-CITY. "
+        "For CoNLL-U, use --from conllu."
+    )
+
+
 def _document(block: _Block, default_id: str) -> Document:
-    rows = [row for sentence in block.sentences for row in sentence]
-    width = len(rows[0]) if rows else 2
+    sentences = [[*zip(*rows)] for rows in block.sentences]  # sentence, column, token
+    width = len(sentences[0]) if sentences else 2
     spans: list[TokenSpan] = []
     count = 0
-    for sentence in block.sentences if width > 1 else ():
-        found = tags_to_spans(row[-1] for row in sentence)
-        spans += [(count + start, count + end, label) for start, end, label in found]
-        count += len(sentence)
-    layers = {
-        name: values
-        for column, name in enumerate(_MIDDLE_LAYERS.get(width, []), 1)
-        if any(values := [None if row[column] in ("_", "-X-") else row[column] for row in rows])
-    }
-    kind = block.facts.get("spans")
-    annotated = width > 1 and (bool(spans) or kind != "none")
-    document = tokenized_document(
-        block.facts.get("id", default_id),
-        [[row[0] for row in sentence] for sentence in block.sentences],
-        spans=spans if annotated else None,
-        layers=layers,
-    )
-    if kind == "result" and document.spans:
-        document.spans = [replace(span, sources=("conll",)) for span in document.spans]
-    return document
-
-
-def _lines(document: Document, scheme: Scheme, changes: Counter[str]) -> str:
-    tokens = tokens_of(document)
-    starts, ends = tokens.starts, tokens.ends
-    words = [document.text[start:end] for start, end in zip(starts, ends)]
-    if "".join(words) != "".join(document.text.split()):  # tokens hold spaces, or leave text out
-        starts, ends = bounds(word_pieces(document))
-        words = [document.text[start:end] for start, end in zip(starts, ends)]
-    if _MARKER in document.text and any(
-        word.lstrip("\ufeff").startswith(_MARKER) for word in words
-    ):
-        raise WslabelError(
-            f"Document {document.id!r} has CoNLL's own marker {_MARKER} as a token. "
-            "Write JSON Lines."
-        )
-    facts = {"id": document.id}
-    if kind := spans_kind(document):
-        facts["spans"] = kind
-    spans = token_spans(document, starts, ends, changes)
-    breaks = sentence_breaks(document, starts, ends, spans)
-    lines = [f"{_MARKER}\t{urlencode(facts, safe='/#:')}\tO\n"]
-    for index, (word, tag) in enumerate(zip(words, tags(spans, len(words), scheme, changes))):
-        lines.append(f"\n{word}\t{tag}\n" if index in breaks else f"{word}\t{tag}\n")
-    return "".join(lines) + "\n"
+    for columns in sentences if width > 1 else ():
+        spans += [
+            (count + start, count + end, label) for start, end, label in tags_to_spans(columns[-1])
+        ]
+        count += len(columns[0])
+    layers = {}
+    for number, name in enumerate(_MIDDLE_LAYERS.get(width, ()), 1):
+        cells = chain.from_iterable(columns[number] for columns in sentences)
+        if any(values := [None if cell in ("_", "-X-") else cell for cell in cells]):
+            layers[name] = values
+    id, words = block.facts.get("id", default_id), [columns[0] for columns in sentences]
+    document = tokenized_document(id, words, spans=spans if width > 1 else None, layers=layers)
+    return with_facts(document, block.facts, "conll")

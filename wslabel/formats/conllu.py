@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from wslabel.document import Document, Edge
 from wslabel.errors import WslabelError
 from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.tagging import with_facts
 from wslabel.formats.tokenized import find_words, tokenized_document
 from wslabel.spans import tags_to_spans
 
-RESULT = "wslabel spans"  # the comment on a document whose spans are results
+FACT = "wslabel "  # opens a comment that says what tags cannot, as in `# wslabel spans = result`
 ESCAPES = {"s": " ", "t": "\t", "r": "\r", "n": "\n"}  # in SpacesAfter and SpacesBefore
 
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(10)
@@ -53,18 +54,17 @@ def _documents(file: InputFile) -> Iterator[list[_Sentence]]:
 
 def _sentences(file: InputFile) -> Iterator[_Sentence]:
     sentence = _Sentence(1)
-    with file.open() as lines:
-        for number, line in enumerate(lines, 1):
-            line = line.lstrip("\ufeff").strip()
-            if sentence.rows and (not line or line.startswith("#")):
-                yield _checked(sentence, file)
-                sentence = _Sentence(number + (not line))
-            if line.startswith("#"):
-                key, _, value = line[1:].partition("=")
-                sentence.comments[key.strip()] = value.strip()
-                sentence.opens_document |= _NEWDOC.match(line) is not None
-            elif line:
-                _add_row(sentence, line.split("\t" if "\t" in line else None), file.at(number))
+    for number, line in enumerate(file.lines(), 1):
+        line = line.lstrip("\ufeff").strip()
+        if sentence.rows and (not line or line.startswith("#")):
+            yield _checked(sentence, file)
+            sentence = _Sentence(number + (not line))
+        if line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            sentence.comments[key.strip()] = value.strip()
+            sentence.opens_document |= _NEWDOC.match(line) is not None
+        elif line:
+            _add_row(sentence, line.split("\t" if "\t" in line else None), file.at(number))
     if sentence.rows:
         yield _checked(sentence, file)
 
@@ -131,9 +131,9 @@ def _document(id: str, sentences: list[_Sentence]) -> Document:
         gaps=gaps,
         margins=(_spaces(rows[0], "SpacesBefore"), _spaces(rows[-1], "SpacesAfter")),
     )
-    if RESULT in sentences[0].comments and document.spans:
-        document.spans = [replace(span, sources=("conllu",)) for span in document.spans]
-    return document
+    comments = sentences[0].comments
+    facts = {key.removeprefix(FACT): comments[key] for key in comments if key.startswith(FACT)}
+    return with_facts(document, facts, "conllu")
 
 
 def _gaps(sentence: _Sentence, words: list[str]) -> list[str]:

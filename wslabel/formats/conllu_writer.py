@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from wslabel.document import Document
-from wslabel.formats.conllu import ESCAPES, RESULT
+from wslabel.formats.conllu import ESCAPES, FACT
 from wslabel.formats.pieces import bounds, piece_heads, tokens_of, word_pieces
-from wslabel.formats.tagging import sentence_breaks, spans_kind, tags, token_spans, unspellable
+from wslabel.formats.tagging import facts_of, sentence_breaks, tags, token_spans, unspellable
 
 _LAYERS = ("lemma", "pos", "tag", "morph")
 
@@ -35,8 +35,8 @@ def _lines(document: Document, changes: Counter[str]) -> str:
     heads = piece_heads(tokens, pieces)
     layers = [tokens.layers.get(name) for name in _LAYERS]
     lines = [f"# newdoc id = {document.id}"]
-    if spans_kind(document) == "result":
-        lines.append(f"# {RESULT} = result")
+    if document.spans is not None:
+        lines += [f"# {FACT}{name} = {value}" for name, value in facts_of(document).items()]
     breaks = sorted(sentence_breaks(document, starts, ends, spans) | {len(pieces)})
     for number, (first, end) in enumerate(pairwise(breaks), 1):
         lines.append(f"# sent_id = {'_'.join(document.id.split())}-{number}")

@@ -9,8 +9,10 @@ import orjson
 
 from wslabel.document import Document
 from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.items import Record
+from wslabel.formats.json_records import json_line
 from wslabel.formats.pieces import Piece, bounds, piece_heads, spacy_pieces, tokens_of
-from wslabel.formats.records import Record, from_record, json_line, to_record
+from wslabel.formats.records import from_record, to_record
 from wslabel.lean_imports import import_spacy
 from wslabel.spans import touched_tokens, union_spans
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from wslabel.document import Document
 from wslabel.formats.files import InputFile
-from wslabel.formats.json_records import json_records
+from wslabel.formats.items import Record, binary_relation
+from wslabel.formats.json_records import json_line, json_records
 from wslabel.formats.offsets import (
     Counting,
     by_widths,
@@ -16,7 +17,7 @@ from wslabel.formats.offsets import (
     settle,
     utf16_widths,
 )
-from wslabel.formats.records import Record, binary_relation, json_line, with_text
+from wslabel.formats.records import with_text
 
 SPAN_KEYS = ("label", "labels", "entities", "annotations")  # by project type and version
 _UNITS = "offsets"  # our note on a record, which doccano keeps and exports again

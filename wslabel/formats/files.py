@@ -1,8 +1,7 @@
-"""Open an input file as text: the one place where bytes are unpacked and decoded."""
+"""Open an input file: the one place where bytes are unpacked and decoded."""
 
 import gzip
 import io
-import math
 import re
 import zipfile
 import zlib
@@ -10,24 +9,24 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from wslabel.document import Document
 from wslabel.errors import WslabelError, logger
+from wslabel.formats.names import format_suffix
 from wslabel.output import PathLike
 
 Placed = tuple[str, Document]  # where a document stands, for messages, and the document
 
-# In order of trust. Among single-byte encodings a guess from a few accents is often wrong.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
-_HEAD_CHARS = 4096
+# Among single-byte encodings a guess from a few accents is often wrong, so there is only one.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
+_NOT_TEXT = re.compile(r"\A%PDF-|\x00")
+_HEAD, _BLOCK = 4096, 65_536  # characters
+LONGEST_READ = 500_000_000  # characters of a line, or of a file that is read whole
 _LARGEST_UNPACKED = 2**30  # bytes, of a .docx or .xlsx file
-
-# Left by systems and editors, and skipped without a word.
-LITTER = re.compile(r"\..*|~\$.*|.*~|__MACOSX|__pycache__|thumbs\.db|desktop\.ini", re.IGNORECASE)
-_ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e)(\.(txt|md))?", re.IGNORECASE)
 
 
 class UnreadableFile(WslabelError):
@@ -36,7 +35,7 @@ class UnreadableFile(WslabelError):
 
 @dataclass
 class InputFile:
-    """A file to read. Line ends arrive as `\\n`, and a byte-order mark is dropped."""
+    """A file to read. Line ends arrive as `\\n` unless kept, and a byte-order mark is dropped."""
 
     path: Path
     name_in_folder: str | None = None
@@ -52,8 +51,7 @@ class InputFile:
 
     @property
     def suffix(self) -> str:
-        """In lower case, and without a closing `.gz`."""
-        return format_suffix(self.path)
+        return format_suffix(self.path.name)
 
     def at(self, line: int) -> str:
         return f"{self.path}, line {line}"
@@ -65,37 +63,50 @@ class InputFile:
 
     def head(self) -> str:
         """Enough of the beginning to tell the format."""
-        with self._decoded(errors="replace") as stream:
-            return stream.read(_HEAD_CHARS)
+        with self._text(errors="replace") as stream:
+            return stream.read(_HEAD)
 
-    def read(self) -> str:
-        with self.open() as stream:
-            return stream.read()
+    def read(self, keep_line_ends: bool = False) -> str:
+        blocks, size = [], 0
+        for block in self.blocks(keep_line_ends):
+            if (size := size + len(block)) > LONGEST_READ:
+                raise self._too_long("it is read whole, and has")
+            blocks.append(block)
+        return "".join(blocks)
 
-    @contextmanager
-    def open(self, keep_line_ends: bool = False) -> Iterator[TextIO]:
-        head = self.head()
-        if head.startswith("%PDF-"):
-            raise self._not_text("it is a PDF")
-        if "\0" in head:
-            raise self._not_text(
-                "it holds NUL characters, as binary files and UTF-16 without a byte-order mark do"
-            )
+    def lines(self, keep_line_ends: bool = False) -> Iterator[str]:
+        blocks = self.blocks(keep_line_ends)
+        if keep_line_ends:
+            return chain.from_iterable(io.StringIO(block, newline="") for block in blocks)
+        return chain.from_iterable(map(split_lines, blocks))
+
+    def blocks(self, keep_line_ends: bool = False) -> Iterator[str]:
+        """The text, many whole lines at a time."""
         try:
-            with self._decoded("strict", "" if keep_line_ends else None) as stream:
-                yield stream
+            with self._text("strict", "" if keep_line_ends else None) as stream:
+                block = stream.read(_BLOCK)
+                if _NOT_TEXT.search(block, 0, _HEAD):
+                    raise WslabelError(
+                        f"{self.path} is not text, or is UTF-16 without a byte-order mark. "
+                        "Save it as text, CSV or JSON Lines in UTF-8."
+                    )
+                while block:
+                    if len(rest := stream.readline(LONGEST_READ)) == LONGEST_READ:
+                        raise self._too_long("a line has")
+                    yield block + rest
+                    block = stream.read(_BLOCK)
         except UnicodeDecodeError:
-            with self._decoded(errors="replace") as stream:
+            with self._text(errors="replace") as stream:
                 line = next((n for n, text in enumerate(stream, 1) if "\ufffd" in text), 1)
             raise WslabelError(
-                f"{self.at(line)}: these bytes are not {self._encoding.removesuffix('-sig')}, "
-                "as the earlier ones are. The file is damaged or mixes encodings; save it as UTF-8."
+                f"{self.at(line)}: these bytes are not {self._encoding.removesuffix('-sig')}. "
+                "The file is damaged, has another encoding or mixes encodings; save it as UTF-8."
             ) from None
 
     @contextmanager
     def opened_as(self, kind: str, zipped: bool = False) -> Iterator[BinaryIO]:
         """The bytes, for a library to parse. Its errors may quote them."""
-        with self._binary() as stream:
+        with self._bytes() as stream:
             try:
                 if zipped:
                     self._check_unpacked_size(stream)
@@ -111,6 +122,9 @@ class InputFile:
     def unreadable(self, cause: str) -> UnreadableFile:
         return UnreadableFile(f"Cannot read {self.path}: {cause}.")
 
+    def _too_long(self, what: str) -> WslabelError:
+        return self.unreadable(f"{what} over {LONGEST_READ:,} characters. Split it")
+
     def _check_unpacked_size(self, stream: BinaryIO) -> None:
         with zipfile.ZipFile(stream) as archive:
             if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
@@ -118,34 +132,29 @@ class InputFile:
 
     @cached_property
     def _encoding(self) -> str:
-        from charset_normalizer import from_bytes  # slow to import, and `--help` reads nothing
+        import chardet  # slow to import, and binary formats do without it
 
-        with self._binary() as stream:
-            # ASCII lines tell nothing, and a whole line never ends inside a UTF-8 character.
-            sample = next((line for line in stream if not line.isascii()), b"")
-        sample += b"\0" * (-len(sample) % 4)  # completes the line end of UTF-16 and UTF-32
-        matches = from_bytes(
-            sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        )
-        encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default=None)
-        if encoding is None:
-            raise self._not_text("its bytes are not UTF-8, UTF-16 or Windows-1252")
-        if encoding == "cp1252":
+        with self._bytes() as stream:  # the sample is the first line that is not ASCII
+            lines = iter(partial(stream.readline, _BLOCK), b"")
+            sample = next(filterfalse(bytes.isascii, lines), b"")
+            sample += stream.read(4 - len(sample) % 4)  # to the end of its last character
+        found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+        if found["encoding"] == "cp1252":
             logger.warning(
-                "%s is not UTF-8, and is read as Windows-1252. If it is not, save it as UTF-8.",
-                self.path,
+                f"{self.path} is not UTF-8, and is read as Windows-1252. If it is not, save it as "
+                "UTF-8."
             )
-        return "utf-8-sig" if encoding == "utf_8" else encoding
+        return found["encoding"] or "utf-8"
 
     @contextmanager
-    def _decoded(self, errors: str, newline: str | None = None) -> Iterator[TextIO]:
-        with self._binary() as raw, io.TextIOWrapper(raw, self._encoding, errors, newline) as text:
+    def _text(self, errors: str, newline: str | None = None) -> Iterator[TextIO]:
+        with self._bytes() as raw, io.TextIOWrapper(raw, self._encoding, errors, newline) as text:
             yield text
 
     @contextmanager
-    def _binary(self) -> Iterator[Any]:
+    def _bytes(self) -> Iterator[Any]:
         try:
-            if self.path.exists() and not self.path.is_file():
+            if not self.path.is_file() and self.path.exists():
                 raise WslabelError(f"{self.path} is a folder or a pipe. Give the path of a file.")
             with self.path.open("rb") as stream:
                 packed = stream.peek(2).startswith(b"\x1f\x8b")
@@ -155,12 +164,7 @@ class InputFile:
                 f"{self.path} is a damaged or incomplete gzip file. Copy or pack it again."
             ) from None
         except OSError as error:
-            raise unreadable(error, self.path) from None
-
-    def _not_text(self, cause: str) -> WslabelError:
-        return WslabelError(
-            f"{self.path} is not text: {cause}. Save it as text, CSV or JSON Lines in UTF-8."
-        )
+            raise cannot_open(error, self.path) from None
 
 
 def read_text(path: PathLike) -> str:
@@ -168,15 +172,12 @@ def read_text(path: PathLike) -> str:
     return InputFile(Path(path)).read()
 
 
-def is_document_name(name: str) -> bool:
-    return not (LITTER.fullmatch(name) or _ABOUT_THE_FOLDER.fullmatch(name))
+def split_lines(block: str) -> list[str]:
+    """Unlike `str.splitlines`, only at `\\n`: a text may hold other separators."""
+    return block.removesuffix("\n").split("\n")
 
 
-def format_suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def unreadable(error: OSError, path: PathLike) -> WslabelError:
+def cannot_open(error: OSError, path: PathLike) -> WslabelError:
     return WslabelError(
         f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
     )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from wslabel.errors import WslabelError, logger
 from wslabel.formats import brat
-from wslabel.formats.files import LITTER, InputFile, is_document_name, unreadable
+from wslabel.formats.files import InputFile, cannot_open
+from wslabel.formats.names import LITTER, is_document_name
 from wslabel.formats.registry import BRAT, BY_SUFFIX, TEXT, Format, format_of
 
 Chosen = list[tuple[InputFile, Format]]
@@ -57,7 +58,7 @@ def _read_as(kind: Format, asked: Format) -> Format | None:
 
 def _walk(folder: Path) -> Iterator[Path]:
     def fail(error: OSError) -> None:
-        raise unreadable(error, error.filename)
+        raise cannot_open(error, error.filename)
 
     seen = set()
     for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):

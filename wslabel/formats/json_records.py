@@ -1,4 +1,4 @@
-"""The values of a JSON Lines file, or of a JSON file that holds one record or a list of them."""
+"""Parse and write JSON: a record a line, or one record or a list of them in a whole file."""
 
 import re
 from collections.abc import Iterator
@@ -6,8 +6,14 @@ from typing import Any
 
 import orjson
 
+from wslabel.document import Document
 from wslabel.errors import WslabelError
 from wslabel.formats.files import InputFile
+from wslabel.formats.items import Record
+
+_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+# A list, or an object whose first line breaks off where a printer would break it.
+_ONE_VALUE = re.compile(r"\s*(\[|\{ *\n|\{.*[\[{,] *\n[ \t\"])")
 
 
 def parse(text: str, file: InputFile, first_line: int = 1) -> Any:
@@ -21,8 +27,7 @@ def parse(text: str, file: InputFile, first_line: int = 1) -> Any:
 
 
 def json_records(file: InputFile) -> Iterator[tuple[str, Any]]:
-    # A list, or an object whose first line breaks off where a printer would break it.
-    if re.match(r"\s*(\[|\{ *\n|\{.*[\[{,] *\n[ \t\"])", file.head()):
+    if _ONE_VALUE.match(file.head()):
         whole = parse(file.read(), file)
         if isinstance(whole, list):
             for number, record in enumerate(whole, 1):
@@ -30,8 +35,18 @@ def json_records(file: InputFile) -> Iterator[tuple[str, Any]]:
         else:
             yield str(file.path), whole
         return
-    with file.open() as lines:
-        for number, line in enumerate(lines, 1):
-            # Files joined with `cat` keep their byte-order marks.
-            if line := line.lstrip("\ufeff").rstrip():
-                yield file.at(number), parse(line, file, number)
+    for number, line in enumerate(file.lines(), 1):
+        # Files joined with `cat` keep their byte-order marks.
+        if line := line.lstrip("\ufeff").rstrip():
+            yield file.at(number), parse(line, file, number)
+
+
+def json_line(record: Record, document: Document) -> bytes:
+    try:
+        # The default is for dates of other libraries, such as a data frame's timestamps.
+        return orjson.dumps(record, lambda value: value.isoformat(), _OPTIONS)
+    except orjson.JSONEncodeError as error:
+        raise WslabelError(
+            f"Document {document.id!r} holds a value that JSON cannot ({error}). "
+            "Convert it to a string or remove it."
+        ) from None

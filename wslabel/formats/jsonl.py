@@ -11,8 +11,8 @@ from wslabel.document import Document
 from wslabel.errors import WslabelError
 from wslabel.formats import doccano, labelstudio, odinson, prodigy
 from wslabel.formats.files import InputFile, Placed
-from wslabel.formats.json_records import json_records
-from wslabel.formats.records import from_record, json_line, to_record
+from wslabel.formats.json_records import json_line, json_records
+from wslabel.formats.records import from_record, to_record
 
 _TOOLS = {labelstudio: "Label Studio", doccano: "doccano", prodigy: "Prodigy"}
 _TELLING_KEYS = {"data", "annotation_id", "answer", "tokens", *doccano.SPAN_KEYS}

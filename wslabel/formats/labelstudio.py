@@ -6,8 +6,10 @@ from typing import Any
 
 from wslabel.document import Document, Span
 from wslabel.formats.files import InputFile
+from wslabel.formats.items import Record, binary_relation
+from wslabel.formats.json_records import json_line
 from wslabel.formats.offsets import settle, usual_countings
-from wslabel.formats.records import Record, binary_relation, json_line, with_text
+from wslabel.formats.records import with_text
 
 
 def is_task(record: Record, file: InputFile) -> bool:

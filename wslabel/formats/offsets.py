@@ -1,6 +1,8 @@
 """Find out how another tool counted offsets, so that no span is shifted."""
 
 import re
+from array import array
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -26,8 +28,13 @@ class Counting:
 
 def by_widths(text: str, widths: Iterable[int]) -> Counting:
     """Each character counts as so many units."""
-    places = {offset: index for index, offset in enumerate(accumulate(widths, initial=0))}
-    return Counting(text, lambda offset: places.get(offset, -1))
+    offsets = array("q", accumulate(widths, initial=0))
+
+    def place(offset: int) -> int:
+        index = bisect_right(offsets, offset) - 1
+        return index if offsets[index] == offset else -1
+
+    return Counting(text, place)
 
 
 def utf16_widths(text: str) -> Iterator[int]:

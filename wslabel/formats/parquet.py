@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import orjson
 
-from wslabel.document import Document
 from wslabel.formats.files import InputFile, Placed
-from wslabel.formats.frames import with_tags
-from wslabel.formats.records import SPAN_KEYS, Record, from_record, without_span_texts
+from wslabel.formats.items import SPAN_KEYS, Record
+from wslabel.formats.rows import SPAN_EXTRA, without_span_texts
 from wslabel.formats.spool import Columns
+from wslabel.formats.typed_rows import row_document
 
 _JSON_COLUMNS = b"wslabel.json_columns"  # in the metadata: those of nested or mixed values
-_MORE = "extra"  # a span's other fields, as JSON
 _ROWS_AT_ONCE = 1000
 
 
@@ -29,22 +28,16 @@ def read(file: InputFile) -> Iterator[Placed]:
         # Through JSON, so that dates and decimals pass on to any format.
         rows = (row for b in batches for row in orjson.loads(orjson.dumps(b.to_pylist(), str)))
         for position, row in enumerate(rows):
-            record: Record = {
-                key: orjson.loads(value) if key in as_json else "" if value is None else value
-                for key, value in row.items()
-                if value is not None or key.casefold() == text_key
-            }
-            if "spans" in record:
-                record["spans"] = spans_of(record["spans"])
-            where = f"{file.path}, row {position + 1}"
-            if tag_names and (tags := record.get("ner_tags")):
-                record["ner_tags"] = [tag_names[tag] for tag in tags] if min(tags) >= 0 else None
-            document = with_tags(record, where, file.text_column)
-            if isinstance(document, Document):
-                document.id = document.id or file.default_id(position)
-            else:
-                document = from_record(record, where, file.default_id(position), file.text_column)
-            yield where, without_span_texts(document)
+            for key, cell in row.items():
+                if cell is None and key.casefold() == text_key:
+                    row[key] = ""
+                elif cell is not None and key in as_json:
+                    row[key] = orjson.loads(cell)
+            where, id = f"{file.path}, row {position + 1}", file.default_id(position)
+            yield (
+                where,
+                without_span_texts(row_document(row, where, id, file.text_column, tag_names)),
+            )
 
 
 def write(records: Iterator[Record], columns: Columns, stream: BinaryIO) -> None:
@@ -53,7 +46,7 @@ def write(records: Iterator[Record], columns: Columns, stream: BinaryIO) -> None
 
     offset, string = pa.int64(), pa.string()
     span = {"start": offset, "end": offset, "label": string, "text": string}
-    span |= {"sources": pa.list_(string), "confidence": pa.float64(), _MORE: string}
+    span |= {"sources": pa.list_(string), "confidence": pa.float64(), SPAN_EXTRA: string}
     plain = {str: string, int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
     types = {
         name: None if len(kinds) > 1 else plain.get(next(iter(kinds)))
@@ -69,32 +62,17 @@ def write(records: Iterator[Record], columns: Columns, stream: BinaryIO) -> None
             writer.write_table(pa.Table.from_pylist(rows, schema))
 
 
-def _tag_names(metadata: dict[bytes, bytes]) -> list[str] | None:
+def _tag_names(metadata: dict[bytes, bytes]) -> list[str]:
     """Hugging Face stores tags as numbers, and their names here."""
     match orjson.loads(metadata.get(b"huggingface", b"{}")):
         case {"info": {"features": {"ner_tags": {"feature": {"names": names}}}}}:
             return names
-    return None
-
-
-def spans_of(spans: Any) -> Any:
-    if isinstance(spans, str):
-        return orjson.loads(spans or "null")
-    if isinstance(spans, dict):  # a list for each field, as Hugging Face's Sequence stores them
-        spans = [dict(zip(spans, values)) for values in zip(*spans.values())]
-    return [*map(_span, spans)] if isinstance(spans, list) else spans
-
-
-def _span(span: Any) -> Any:
-    if not isinstance(span, dict):
-        return span
-    more = orjson.loads(span.pop(_MORE)) if str(span.get(_MORE)).startswith("{") else {}
-    return {key: value for key, value in span.items() if value is not None} | more
+    return []
 
 
 def _row(record: Record, as_json: list[str]) -> Record:
     for span in record.get("spans") or ():
         if more := {key: span[key] for key in span if key not in SPAN_KEYS and key != "text"}:
-            span[_MORE] = orjson.dumps(more).decode()
+            span[SPAN_EXTRA] = orjson.dumps(more).decode()
     nested = (name for name in as_json if record.get(name) is not None)
     return record | {name: orjson.dumps(record[name]).decode() for name in nested}

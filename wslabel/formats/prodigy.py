@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from wslabel.document import Document
 from wslabel.formats.files import InputFile
+from wslabel.formats.items import Record, binary_relation, span_record
+from wslabel.formats.json_records import json_line
 from wslabel.formats.offsets import settle, usual_countings
 from wslabel.formats.pieces import spacy_pieces
-from wslabel.formats.records import Record, binary_relation, json_line, span_record, with_text
+from wslabel.formats.records import with_text
 
 _ANSWERS = ("accept", "reject", "ignore")
 # They describe one showing of a task, and go stale when its spans or tokens change.

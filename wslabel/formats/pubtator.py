@@ -44,25 +44,24 @@ def encode(documents: Iterable[Document], changes: Counter[str]) -> bytes:
 
 def _articles(file: InputFile) -> Iterator[_Article]:
     article = None
-    with file.open() as lines:
-        for number, line in enumerate(lines, 1):
-            passage = _PASSAGE.match(line)
-            id, *cells = (cell.strip() for cell in line.split("\t"))
-            if passage and passage[2] == "t":
-                if article:
-                    yield article
-                article = _Article(passage[1].strip(), number, passage[3])
-            elif article and passage and passage[1].strip() == article.id and not article.abstract:
-                article.abstract = passage[3]
-            elif article and id == article.id and len(cells) > 2 and not cells[0].isdecimal():
-                article.relations.append([*filter(None, cells)])
-            elif article and id == article.id and _is_mention(cells):
-                article.mentions.append(cells)
-            elif line.strip():
-                raise WslabelError(
-                    f"{file.at(number)}: not a line of PubTator. After ID|t|title and "
-                    "ID|a|abstract, give that ID, start, end, text and label with tabs between."
-                )
+    for number, line in enumerate(file.lines(), 1):
+        passage = _PASSAGE.match(line)
+        id, *cells = (cell.strip() for cell in line.split("\t"))
+        if passage and passage[2] == "t":
+            if article:
+                yield article
+            article = _Article(passage[1].strip(), number, passage[3])
+        elif article and passage and passage[1].strip() == article.id and not article.abstract:
+            article.abstract = passage[3]
+        elif article and id == article.id and len(cells) > 2 and not cells[0].isdecimal():
+            article.relations.append([*filter(None, cells)])
+        elif article and id == article.id and _is_mention(cells):
+            article.mentions.append(cells)
+        elif line.strip():
+            raise WslabelError(
+                f"{file.at(number)}: not a line of PubTator. After ID|t|title and "
+                "ID|a|abstract, give that ID, start, end, text and label with tabs between."
+            )
     if article:
         yield article
 

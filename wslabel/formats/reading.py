@@ -14,7 +14,7 @@ from wslabel.errors import WslabelError, logger
 from wslabel.formats.checks import check_document
 from wslabel.formats.files import InputFile, Placed, UnreadableFile
 from wslabel.formats.folder import choose_files
-from wslabel.formats.frames import frame_records, is_frame
+from wslabel.formats.frames import is_frame, read_frame
 from wslabel.formats.records import document_id, from_record
 from wslabel.formats.registry import format_named, format_of
 from wslabel.output import PathLike
@@ -41,7 +41,7 @@ def read_documents(
             _from_path(_existing(source), format, text_column, first_position)
         )
     if is_frame(source):
-        source = frame_records(source, text_column)
+        return _with_distinct_ids(read_frame(source, text_column, first_position))
     if isinstance(source, Mapping | Document):
         source = [source]
     if not isinstance(source, Iterable) or isinstance(source, bytes):
@@ -91,7 +91,7 @@ def _from_path(
             logger.warning("%s holds no documents.", file.path)
         notes.update(file.notes)
     for note, count in notes.items():
-        logger.warning("%s, %s: %s.", path, note, f"{count:,}")
+        logger.warning(f"Reading {path}, {note}: {count:,}.")
 
 
 def _from_objects(

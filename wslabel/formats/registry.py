@@ -13,6 +13,7 @@ from wslabel.formats import (
     brat,
     brat_writer,
     conll,
+    conll_writer,
     conllu,
     conllu_writer,
     docbin,
@@ -32,6 +33,7 @@ from wslabel.formats import (
     xlsx_writer,
 )
 from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.names import SAVE_AS
 from wslabel.formats.spool import spooled
 from wslabel.formats.tagging import Scheme
 
@@ -62,12 +64,12 @@ class Format:
     family: str = ""  # formats whose files cannot be told apart by their names
 
 
-_IN_CELLS = "fields relations votes context"
+_IN_CELLS = "fields marks relations votes context"
 _ALL = f"{_IN_CELLS} tokens layers"
 
 
 def _conll(name: str, suffixes: tuple[str, ...], scheme: Scheme) -> Format:
-    output = Output(partial(conll.encode, scheme=scheme), "tokens", needs_tokens=True)
+    output = Output(partial(conll_writer.encode, scheme=scheme), "marks tokens", needs_tokens=True)
     return Format(name, suffixes, conll.read, output, conll.recognize, family="conll")
 
 
@@ -148,7 +150,7 @@ FORMATS = {
             "conllu",
             (".conllu",),
             conllu.read,
-            Output(conllu_writer.encode, "tokens layers", needs_tokens=True),
+            Output(conllu_writer.encode, "marks tokens layers", needs_tokens=True),
             conllu.recognize,
         ),
         _conll("conll", (".conll",), "iob1"),
@@ -158,9 +160,11 @@ FORMATS = {
         _conll("bilou", (".bilou", ".biluo"), "bilou"),
         _conll("iobes", (".iobes", ".bioes"), "iobes"),
         BRAT,
-        _tool("labelstudio", labelstudio, Output(labelstudio.encode, "fields", jsonl.as_list)),
-        _tool("doccano", doccano, Output(doccano.encode, "fields")),
-        _tool("prodigy", prodigy, Output(prodigy.encode, "fields tokens", needs_tokens=True)),
+        _tool(
+            "labelstudio", labelstudio, Output(labelstudio.encode, "fields marks", jsonl.as_list)
+        ),
+        _tool("doccano", doccano, Output(doccano.encode, "fields marks")),
+        _tool("prodigy", prodigy, Output(prodigy.encode, "fields marks tokens", needs_tokens=True)),
         Format(
             "docbin",
             (".spacy",),
@@ -175,9 +179,6 @@ FORMATS = {
 BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.suffixes}
 _ALIASES = {"odinson": "jsonl", "excel": "xlsx"}
 _LOOSE_SUFFIXES = {*TEXT.suffixes, ".tsv", ".conll"}  # people put several formats under these
-_SAVE_AS = dict.fromkeys([".doc", ".odt", ".pages", ".rtf"], ".docx") | dict.fromkeys(
-    [".xls", ".ods", ".numbers"], ".xlsx"
-)
 
 
 def format_named(name: str) -> Format:
@@ -190,7 +191,7 @@ def format_named(name: str) -> Format:
 
 def format_of(file: InputFile) -> Format:
     """By the file's suffix, and by its content where the suffix leaves a doubt."""
-    if better := _SAVE_AS.get(file.suffix):
+    if better := SAVE_AS.get(file.suffix):
         raise file.unreadable(f"{file.suffix} files are not read. Save it as {better}")
     by_suffix = BY_SUFFIX.get(file.suffix)
     if by_suffix and file.suffix not in _LOOSE_SUFFIXES:

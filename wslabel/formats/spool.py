@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import orjson
 
-from wslabel.formats.records import Record
+from wslabel.formats.items import Record
 
 Columns = dict[str, set[type]]  # each key in order of appearance, and the types of its values
 WriteTable = Callable[[Iterator[Record], Columns, BinaryIO], None]

@@ -13,10 +13,17 @@ import orjson
 from wslabel.errors import WslabelError
 from wslabel.formats import labelstudio
 from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.items import LIST_KEYS, Record
 from wslabel.formats.jsonl import from_task
 from wslabel.formats.offsets import Counting, Mark, settle
-from wslabel.formats.records import LIST_KEYS, Record, from_record, without_span_texts
-from wslabel.formats.rows import TITLE_LINES, header_names, no_text_column, row_record
+from wslabel.formats.records import from_record
+from wslabel.formats.rows import (
+    TITLE_LINES,
+    header_names,
+    no_text_column,
+    row_record,
+    without_span_texts,
+)
 from wslabel.formats.table_writer import FORMULA
 
 DELIMITERS = ",;\t|"
@@ -42,9 +49,8 @@ def read(file: InputFile) -> Iterator[Placed]:
         raise no_text_column(file.path, wanted)
     names = [*map(_unguarded, header.names)]
     column = [name.casefold() for name in header.names].index(wanted.casefold())
-    with file.open(keep_line_ends=True) as lines:
-        # Then a \r in a cell may have come with the file's line ends, and not with the text.
-        has_returns = "\r" in next(islice(lines, header.line - 1, None))
+    # Then a \r in a cell may have come with the file's line ends, and not with the text.
+    has_returns = "\r" in next(islice(file.lines(keep_line_ends=True), header.line - 1, None))
     for position, (line, saved) in enumerate(rows(file, header)):
         where, default_id = file.at(line), file.default_id(position)
         cells = [_unguarded(_with_newlines(cell) if has_returns else cell) for cell in saved]
@@ -75,8 +81,7 @@ def find_header(file: InputFile, wanted: Collection[str]) -> Header | None:
 
 
 def first_lines(file: InputFile) -> list[str]:
-    with file.open() as lines:
-        return list(islice(lines, TITLE_LINES))
+    return list(islice(file.lines(), TITLE_LINES))
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
@@ -108,24 +113,23 @@ def rows(file: InputFile, header: Header) -> Iterator[tuple[int, list[str]]]:
 
 def _cells(file: InputFile, header: Header, quoted: bool) -> Iterator[tuple[int, list[str]]]:
     _allow_long_cells()
-    with file.open(keep_line_ends=True) as lines:
-        reader = csv.reader(
-            islice(lines, header.line, None),
-            delimiter=header.delimiter,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            skipinitialspace=header.padded,
-            strict=True,
-        )
-        line = header.line + 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = header.line + reader.line_num + 1
-        except csv.Error:
-            raise WslabelError(
-                f"{file.at(line)}: a quoted cell does not close where it should. "
-                "Put the whole cell in double quotes, and double each quote inside it."
-            ) from None
+    reader = csv.reader(
+        islice(file.lines(keep_line_ends=True), header.line, None),
+        delimiter=header.delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=header.padded,
+        strict=True,
+    )
+    line = header.line + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = header.line + reader.line_num + 1
+    except csv.Error:
+        raise WslabelError(
+            f"{file.at(line)}: a quoted cell does not close where it should. "
+            "Put the whole cell in double quotes, and double each quote inside it."
+        ) from None
 
 
 def _unguarded(cell: str) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from wslabel.formats.records import Record
+from wslabel.formats.items import Record
 from wslabel.formats.rows import cell_value, column_names
 from wslabel.formats.spool import Columns
 

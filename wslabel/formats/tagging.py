@@ -1,10 +1,11 @@
 """Spans as one tag a token, with a count of what that changes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
-from wslabel.document import Document
+from wslabel.document import TRAINED_ON, Document, is_trained_on
 from wslabel.errors import WslabelError
 from wslabel.spans import TokenSpan, spans_to_tags, touched_tokens, union_spans
 
@@ -67,8 +68,19 @@ def sentence_breaks(
     return breaks | {0}
 
 
-def spans_kind(document: Document) -> str | None:
+def facts_of(document: Document) -> dict[str, str]:
     """What tags cannot say: that a text was never annotated, or that its spans are results."""
+    facts = {TRAINED_ON: "true"} if is_trained_on(document) else {}
     if document.spans is None:
-        return "none"
-    return "result" if any(span.sources for span in document.spans) else None
+        return {"spans": "none", **facts}
+    return {"spans": "result", **facts} if any(span.sources for span in document.spans) else facts
+
+
+def with_facts(document: Document, facts: Mapping[str, str], format: str) -> Document:
+    if facts.get("spans") == "none" and not document.spans:
+        document.spans = None
+    elif facts.get("spans") == "result" and document.spans:
+        document.spans = [replace(span, sources=(format,)) for span in document.spans]
+    if facts.get(TRAINED_ON) == "true":
+        document.extra[TRAINED_ON] = True
+    return document

@@ -1,11 +1,13 @@
 """Term lists: a term a line, a JSON list, or a column of a table."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from wslabel.errors import WslabelError, logger
 from wslabel.formats import table, xlsx
 from wslabel.formats.files import InputFile
-from wslabel.formats.json_records import parse
+from wslabel.formats.json_records import json_records
+from wslabel.formats.names import SAVE_AS
 from wslabel.output import PathLike
 
 _HEADERS = ("term", "terms", "name", "names", "phrase", "phrases", "keyword", "keywords", "text")
@@ -14,39 +16,67 @@ _HEADERS = ("term", "terms", "name", "names", "phrase", "phrases", "keyword", "k
 def read_terms(path: PathLike, column: str | None = None) -> list[str]:
     """The distinct terms of a file, in its order and without white space around them."""
     file = InputFile(Path(path))
-    if file.suffix == ".json":
-        terms = _from_json(file)
-    elif file.suffix == ".xlsx":
-        terms = _from_workbook(file, column)
-    elif file.suffix in (".csv", ".tsv") or column:
-        terms = _from_table(file, column)
+    wanted = (column.strip().casefold(),) if column else _HEADERS
+    if file.suffix in SAVE_AS:
+        raise file.unreadable(f"{file.suffix} files are not read. Save it as .txt or .csv")
+    if file.suffix in (".json", ".jsonl", ".ndjson"):
+        terms = _from_json(file, wanted)
+    elif file.suffix in (".xlsx", ".xlsm"):
+        terms = _from_workbook(file, wanted)
+    elif file.suffix in (".csv", ".tsv") or column or _has_columns(file, "\t"):
+        terms = _from_table(file, wanted)
     else:
-        terms = file.read().split("\n")
-    distinct = list(dict.fromkeys(filter(None, map(str.strip, terms))))
+        terms = file.lines()
+    distinct = list(dict.fromkeys(filter(None, (term.lstrip("\ufeff").strip() for term in terms))))
     if not distinct:
         logger.warning("%s holds no terms.", path)
     return distinct
 
 
-def _from_json(file: InputFile) -> list[str]:
-    terms = parse(file.read(), file)
-    if isinstance(terms, dict) and len(terms) == 1:  # skweak's {"LABEL": [...]}
-        [terms] = terms.values()
-    if not isinstance(terms, list):
-        raise WslabelError(f'{file.path}: not a list of terms. Write it like ["oak", "ash"].')
-    for number, term in enumerate(terms, 1):
-        if not isinstance(term, str):
-            raise WslabelError(f"{file.path}, item {number}: not a string. Put it in quotes.")
-    return terms
+def _from_json(file: InputFile, wanted: tuple[str, ...]) -> Iterator[str]:
+    for where, item in json_records(file):
+        if isinstance(item, dict) and (index := _column([*item], wanted)) is not None:
+            item = [*item.values()][index]
+        elif isinstance(item, dict) and [*map(type, item.values())] == [list]:
+            [item] = item.values()  # skweak's {"LABEL": [...]}
+        terms = item if isinstance(item, list) else [item]
+        if not all(isinstance(term, str) for term in terms):
+            raise WslabelError(
+                f'{where}: a term is a string, or an object with one under "{wanted[0]}". '
+                'Write the list like ["oak", "ash"].'
+            )
+        yield from terms
 
 
-def _wanted(column: str | None) -> tuple[str, ...]:
-    return (column.strip().casefold(),) if column else _HEADERS
+def _from_workbook(file: InputFile, wanted: tuple[str, ...]) -> Iterator[str]:
+    with xlsx.opened_sheets(file, wanted) as sheets:
+        if not sheets:
+            raise _no_column(file, wanted)
+        for sheet in sheets:
+            index = _column(sheet.names, wanted) or 0
+            yield from (str(cells[index]) for _, cells in sheet.rows)
 
 
-def _column_index(header: list[str], wanted: tuple[str, ...]) -> int:
-    names = [name.casefold() for name in header]
-    return names.index(next(name for name in wanted if name in names))
+def _from_table(file: InputFile, wanted: tuple[str, ...]) -> Iterator[str]:
+    if (header := table.find_header(file, wanted)) is None:
+        if wanted != _HEADERS or any(_has_columns(file, mark) for mark in table.DELIMITERS):
+            raise _no_column(file, wanted)
+        logger.warning(
+            f"{file.path}: the first row is read as a term. If it is a header, rename it 'term'."
+        )
+        header = table.Header(0, [""], table.ONE_COLUMN)
+    index = _column(header.names, wanted) or 0
+    return (cells[index] for _, cells in table.rows(file, header))
+
+
+def _column(names: list[str], wanted: tuple[str, ...]) -> int | None:
+    folded = [name.casefold() for name in names]
+    return next((folded.index(name) for name in wanted if name in folded), None)
+
+
+def _has_columns(file: InputFile, delimiter: str) -> bool:
+    lines = [*filter(None, map(str.strip, table.first_lines(file)))]
+    return sum(len(table.split_line(line, delimiter)) > 1 for line in lines) > len(lines) / 2
 
 
 def _no_column(file: InputFile, wanted: tuple[str, ...]) -> WslabelError:
@@ -54,31 +84,3 @@ def _no_column(file: InputFile, wanted: tuple[str, ...]) -> WslabelError:
         f"{file.path}: no column is named {wanted[0]!r}. Give the column of terms that "
         "header, or save it alone as a .txt file with a term a line."
     )
-
-
-def _from_workbook(file: InputFile, column: str | None) -> list[str]:
-    wanted = _wanted(column)
-    with xlsx.opened_sheets(file, wanted) as sheets:
-        if not sheets:
-            raise _no_column(file, wanted)
-        return [
-            str(cells[_column_index(sheet.names, wanted)])
-            for sheet in sheets
-            for _, cells in sheet.rows
-        ]
-
-
-def _from_table(file: InputFile, column: str | None) -> list[str]:
-    wanted = _wanted(column)
-    if header := table.find_header(file, wanted):
-        index = _column_index(header.names, wanted)
-        return [cells[index] for _, cells in table.rows(file, header)]
-
-    lines = [line for line in table.first_lines(file) if line.strip()]
-    for delimiter in table.DELIMITERS:
-        if column or sum(len(table.split_line(x, delimiter)) > 1 for x in lines) > len(lines) / 2:
-            raise _no_column(file, wanted)
-    logger.warning(
-        "%s: the first row is read as a term. If it is a header, rename it 'term'.", file.path
-    )
-    return [cells[0] for _, cells in table.rows(file, table.Header(0, [""], table.ONE_COLUMN))]

@@ -36,13 +36,14 @@ def tokenized_document(
     starts = [*accumulate(map(len, pieces), initial=len(margins[0]))][:-1]
     ends = [*map(add, starts, map(len, words))]
     text = "".join([margins[0], *pieces[:-1], *words[-1:], margins[1]])
-    tokens = without_blanks(Tokens(text, starts, ends, layers or {}, edges))
+    tokens = Tokens(text, starts, ends, layers or {}, edges)
+    if not all(map(str.strip, words)):
+        tokens = without_blanks(tokens)
+        bounds = [
+            touched_tokens(tokens.starts, tokens.ends, starts[i], ends[j - 1]) for i, j in bounds
+        ]
     document = Document(id, text, tokens=tokens)
-    kept = (
-        touched_tokens(tokens.starts, tokens.ends, starts[first], ends[end - 1])
-        for first, end in bounds
-    )
-    document.sentences = [(tokens.starts[i], tokens.ends[j - 1]) for i, j in kept if i < j]
+    document.sentences = [(tokens.starts[i], tokens.ends[j - 1]) for i, j in bounds if i < j]
     if spans is not None:
         document.spans = [Span(starts[first], ends[end - 1], label) for first, end, label in spans]
     return document

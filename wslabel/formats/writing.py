@@ -9,16 +9,17 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from wslabel.document import Document
+from wslabel.document import TRAINED_ON, Document, is_trained_on
 from wslabel.errors import WslabelError, logger
 from wslabel.extras import import_extra
-from wslabel.formats.files import format_suffix
+from wslabel.formats.names import format_suffix
 from wslabel.formats.registry import BY_SUFFIX, FORMATS, Output, format_named
 from wslabel.output import PathLike, replace_file
 
 _BATCH_DOCUMENTS = 1000
 _PARTS: dict[str, tuple[str, Callable[[Document], object]]] = {
-    "fields": ("other fields", lambda document: document.extra),
+    "fields": ("other fields", lambda d: d.extra and d.extra.keys() - {TRAINED_ON}),
+    "marks": (f"{TRAINED_ON} marks", is_trained_on),
     "relations": ("relations", lambda document: document.relations),
     "votes": ("votes", lambda document: document.votes),
     "context": ("context marks", lambda document: document.context),
@@ -102,7 +103,7 @@ class Writer:
 def writer_for(path: PathLike | None, format: str | None = None) -> Writer:
     """The writer of `format`, or else of the path's suffix. Without either, JSON Lines."""
     target = Path(path or "-")
-    suffix, packed = format_suffix(target), target.suffix.lower() == ".gz"
+    suffix, packed = format_suffix(target.name), target.suffix.lower() == ".gz"
     chosen = format_named(format) if format else BY_SUFFIX.get(suffix or ".jsonl")
     if chosen is None or chosen.output is None or (suffix == ".xlsm" and not format):
         names = [name for name, known in FORMATS.items() if known.output]

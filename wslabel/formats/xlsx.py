@@ -11,13 +11,19 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-import orjson
-
 from wslabel.errors import WslabelError
 from wslabel.extras import import_extra
 from wslabel.formats.files import InputFile, Placed
-from wslabel.formats.records import Record, from_record, without_span_texts
-from wslabel.formats.rows import TITLE_LINES, header_names, no_text_column, row_record
+from wslabel.formats.items import Record
+from wslabel.formats.records import from_record
+from wslabel.formats.rows import (
+    TITLE_LINES,
+    header_names,
+    no_text_column,
+    row_record,
+    with_span_extra,
+    without_span_texts,
+)
 
 SPANS_SHEET = "spans"
 CONTINUED = re.compile(r"(.*) \(continued \d+\)")  # a cell holds 32,767 characters
@@ -47,7 +53,7 @@ def read(file: InputFile) -> Iterator[Placed]:
             file.notes[
                 f"only the first sheet with texts is read; sheets named {other.title!r}"
             ] += 1
-        listed = _listed_spans(listing) if listing else None
+        listed = _listed_spans(listing, file) if listing else None
         for position, (number, cells) in enumerate(tables[0].rows):
             where = f"{file.path}, row {number}"
             record = row_record(tables[0].names, cells, wanted, where)
@@ -93,16 +99,16 @@ def _lists_spans(sheet: Sheet) -> bool:
     return sheet.title.casefold() == SPANS_SHEET and needed <= set(_folded(sheet))
 
 
-def _listed_spans(sheet: Sheet) -> dict[str, list[Record]]:
+def _listed_spans(sheet: Sheet, file: InputFile) -> dict[str, list[Record]]:
     spans = defaultdict(list)
-    for _, cells in sheet.rows:
+    for number, cells in sheet.rows:
         span = {name: cell for name, cell in zip(_folded(sheet), cells) if name and cell != ""}
         if "text" in span:
             span["text"] = str(span["text"])
         if "sources" in span:
             span["sources"] = str(span["sources"]).split("\n")
-        more = orjson.loads(span.pop("extra")) if str(span.get("extra")).startswith("{") else {}
-        spans[str(span.pop("id", "")).strip()].append(span | more)
+        id = str(span.pop("id", "")).strip()
+        spans[id].append(with_span_extra(span, f"{file.path}, sheet {sheet.title}, row {number}"))
     return spans
 
 

@@ -9,8 +9,8 @@ import orjson
 
 from wslabel.errors import WslabelError
 from wslabel.extras import import_extra
-from wslabel.formats.records import Record
-from wslabel.formats.rows import cell_value, column_names
+from wslabel.formats.items import Record
+from wslabel.formats.rows import SPAN_EXTRA, cell_value, column_names
 from wslabel.formats.spool import Columns
 from wslabel.formats.xlsx import SPANS_SHEET
 
@@ -25,7 +25,7 @@ def write(records: Iterator[Record], columns: Columns, stream: BinaryIO) -> None
     names = column_names(columns)
     with tempfile.TemporaryFile() as first, tempfile.TemporaryFile() as second:
         documents = _Table("documents", [*names.values()], first)
-        spans = _Table(SPANS_SHEET, [*_SPAN_COLUMNS, "extra"], second)
+        spans = _Table(SPANS_SHEET, [*_SPAN_COLUMNS, SPAN_EXTRA], second)
         for record in records:
             if (listed := record.get("spans")) is not None:
                 record["spans"] = len(listed)

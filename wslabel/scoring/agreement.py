@@ -1,18 +1,17 @@
 """How far annotators agree on spans."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from statistics import mean
 from typing import Any
 
 from wslabel.corpus import Reading, Source
-from wslabel.document import Document
-from wslabel.errors import WslabelError
+from wslabel.errors import WslabelError, logger
+from wslabel.scoring.alignment import spans_on
 from wslabel.scoring.comparison import Comparison
-from wslabel.scoring.pairing import documents_by_id, source_name, spans_on
+from wslabel.scoring.pairing import Side, some_ids
 from wslabel.table import format_table
-
-_Annotator = tuple[str, dict[str, Document]]
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,12 @@ class Agreement:
 
 
 def agree(
-    first: Source, second: Source, *more: Source, text_column: str | None = None
+    first: Source,
+    second: Source,
+    *more: Source,
+    pipeline: str | None = None,
+    format: str | None = None,
+    text_column: str | None = None,
 ) -> Agreement:
     """Positive specific agreement of each pair, on the documents that both annotated.
 
@@ -58,29 +62,37 @@ def agree(
     >>> round(agreement.relaxed, 2), agreement.exact
     (0.67, 0.0)
     """
-    annotators = []
-    for number, source in enumerate([first, second, *more], 1):
-        documents = documents_by_id(source, Reading(text_column=text_column))
-        annotated = {id_: d for id_, d in documents.items() if d.spans is not None}
-        annotators.append((source_name(source, f"annotator {number}"), annotated))
+    reading = Reading(pipeline, format, text_column)
+    annotators = [
+        Side.read(source, f"annotator {number}", reading)
+        for number, source in enumerate([first, second, *more], 1)
+    ]
     pairs = [_agreement(*pair) for pair in combinations(annotators, 2)]
     return Agreement(pairs, mean(p.relaxed for p in pairs), mean(p.exact for p in pairs))
 
 
-def _agreement(first: _Annotator, second: _Annotator) -> PairAgreement:
-    names = f"{first[0]} and {second[0]}"
-    shared = [id_ for id_ in first[1] if id_ in second[1]]
+def _agreement(first: Side, second: Side) -> PairAgreement:
+    done = Counter(document.id for side in (first, second) for document in side.annotated())
+    shared = [id for id, annotators in done.items() if annotators == 2]
     relaxed = exact = spans = 0
     # Relaxed match depends on which side is the gold, so each side takes a turn.
-    for (_, gold), (_, other) in ((first, second), (second, first)):
-        predicted = [spans_on(gold[id_].text, other[id_], names) for id_ in shared]
-        comparison = Comparison([gold[id_] for id_ in shared], predicted)
+    for gold, other in ((first, second), (second, first)):
+        names, documents = f"{gold.name} and {other.name}", [gold.documents[id] for id in shared]
+        predicted = [spans_on(d.text, other.documents[d.id], names) for d in documents]
+        comparison = Comparison(
+            documents, [d.spans or () for d in documents], predicted, gold.pipeline
+        )
         close, same = comparison.matched()
         relaxed, exact = relaxed + len(close), exact + len(same)
         spans += len(comparison.gold.starts)
+    names = f"{first.name} and {second.name}"
     if not spans:
         raise WslabelError(
             f'{names} have no "spans" in documents that both annotated. Documents are paired by '
             "id, so give each annotator the same ones."
         )
-    return PairAgreement(first[0], second[0], len(shared), relaxed / spans, exact / spans)
+    if alone := [id for id, annotators in done.items() if annotators == 1]:
+        logger.warning(
+            f"Documents that only one of {names} annotated are left out ({some_ids(alone)})."
+        )
+    return PairAgreement(first.name, second.name, len(shared), relaxed / spans, exact / spans)

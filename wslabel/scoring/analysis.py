@@ -1,15 +1,20 @@
 """How each rule does: what it covers, where it meets other rules, and how often it is right."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from wslabel.corpus import Shard, Source
-from wslabel.corpus.arrays import Array, spread
+from wslabel.corpus.arrays import Array, paired, spread, unpaired
 from wslabel.rules import RuleSource, ShardVotes, Voter, load_rules
-from wslabel.scoring.matching import SpanColumns, overlapping_pairs, share_enough
+from wslabel.scoring.matching import RelaxedMatch, SpanColumns
+from wslabel.scoring.overlaps import equals_any, overlaps_any
+from wslabel.spans import trimmed
 from wslabel.table import format_table
+
+# By the number of each annotated document: its spans, counted through the shard's texts.
+_Gold = dict[int, list[tuple[int, int, str]]]
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class RuleStatistics:
     coverage: float  # of all the tokens that got a vote
     overlaps: float  # of its votes: those that share a token with another rule's
     conflicts: float  # of its votes: those that meet another label, or a veto
-    judged: int  # its votes in documents that have gold
+    judged: int  # its votes in documents that have gold, if any gold has its label
     precision: float | None  # relaxed; a veto is right if it touches no gold of its label
     exact_precision: float | None
 
@@ -34,15 +39,19 @@ class RuleAnalysis:
 
     counts: dict[Voter, Array] = field(default_factory=dict)
     voted_tokens: int = 0
+    gold_labels: set[str] = field(default_factory=set)
 
     def add(self, other: "RuleAnalysis") -> None:
         self.voted_tokens += other.voted_tokens
+        self.gold_labels |= other.gold_labels
         for voter, counts in other.counts.items():
             self.counts[voter] = self.counts.get(voter, 0) + counts
 
     def __iter__(self) -> Iterator[RuleStatistics]:
         for voter, counts in self.counts.items():
             matches, tokens, overlaps, conflicts, judged, relaxed, exact = counts.tolist()
+            if voter.label not in self.gold_labels:  # nobody looked for it, so it is not wrong
+                judged = 0
             shares = (
                 tokens / max(self.voted_tokens, 1),
                 overlaps / max(matches, 1),
@@ -95,45 +104,51 @@ def analyze_shard(votes: ShardVotes) -> RuleAnalysis:
         np.maximum.at(most, places[counted], values[owners[counted]])
         return anywhere((least[places] < values[owners]) | (most[places] > values[owners]))
 
-    keys = places << 32 | labels[owners]
+    keys = paired(places, labels[owners])
     cancels = anywhere(np.isin(keys, keys[counted])) if votes.is_veto.any() else False
     conflicts = np.where(positive, meets(labels) | ~votes.standing, cancels)
-    covered = np.unique(rules[owners] << 32 | places) >> 32
+    covered = unpaired(np.unique(paired(rules[owners], places)))[0]
     columns = [rules, covered, rules[meets(rules)], rules[conflicts]]
-    columns += [rules[chosen] for chosen in _judge(votes, labels)]
+    gold = _gold(votes.shard)
+    columns += [rules[chosen] for chosen in _judge(votes, labels, gold)]
     counts = np.column_stack([np.bincount(column, minlength=len(numbers)) for column in columns])
-    return RuleAnalysis(dict(zip(numbers, counts)), len(voted))
+    gold_labels = {label for spans in gold.values() for _, _, label in spans}
+    return RuleAnalysis(dict(zip(numbers, counts)), len(voted), gold_labels)
 
 
-def _judge(votes: ShardVotes, labels: Array) -> tuple[Array, Array, Array]:
+def _judge(votes: ShardVotes, labels: Array, by_document: _Gold) -> list[Array]:
     """Whether each vote is in a document with gold, and is right there: relaxed, and exactly."""
-    shard = votes.shard
-    annotated, gold = _gold(shard, {label: n for n, label in enumerate(votes.labels)})
-    judged = annotated[shard.character_spans(votes.start, votes.end)[0]]
-    order = np.flatnonzero(judged)[np.lexsort([votes.start[judged], labels[judged]])]
-    starts, ends = shard.starts[votes.start[order]], shard.ends[votes.end[order] - 1]
-    cast = SpanColumns(labels[order], starts.astype(np.int64), ends.astype(np.int64))
-    golds, pairs = overlapping_pairs(gold, cast)
-    gold, cast = gold.take(golds), cast.take(pairs)
-    touches, relaxed, exact = np.zeros((3, len(votes)), bool)
-    touches[order[pairs]] = True
-    relaxed[order[pairs[share_enough(gold, cast, shard.starts, shard.ends)]]] = True
-    exact[order[pairs[(gold.starts == cast.starts) & (gold.ends == cast.ends)]]] = True
-    relaxed, exact = judged & np.where(votes.is_veto, ~touches, [relaxed, exact])
-    return judged, relaxed, exact
+    if not by_document:
+        return [np.zeros(len(votes), bool)] * 3
+    shard, label_ids = votes.shard, {label: number for number, label in enumerate(votes.labels)}
+    judged = np.isin(shard.character_spans(votes.start, votes.end)[0], [*by_document])
+    rows = [
+        (label_ids[label], start, end)
+        for spans in by_document.values()
+        for start, end, label in spans
+        if label in label_ids and start < end
+    ]
+    gold = SpanColumns(*np.array(rows, np.int64).reshape(-1, 3).T)
+    tokens = np.array([shard.starts, shard.ends], np.int64)
+    cast = SpanColumns(labels.astype(np.int64), tokens[0, votes.start], tokens[1, votes.end - 1])
+    matches = [
+        RelaxedMatch(gold, cast, tokens).has_match(),
+        equals_any(cast.ranges(), gold.ranges()),
+    ]
+    misses_gold = ~overlaps_any(cast.ranges(), gold.ranges())
+    return [judged, *(judged & np.where(votes.is_veto, misses_gold, matches))]
 
 
-def _gold(shard: Shard, label_ids: Mapping[str, int]) -> tuple[Array, SpanColumns]:
+def _gold(shard: Shard) -> _Gold:
     """Spans with sources are earlier results, and would only agree with the rules."""
-    annotated = np.zeros(len(shard), bool)
-    rows = []
     documents = [*shard.documents()] if b'"spans":' in shard.records.data.tobytes() else []
     if any(span.sources for document in documents for span in document.spans or ()):
-        documents = []
-    for number, document in enumerate(documents):
-        annotated[number] = document.spans is not None
-        for span in document.spans or ():
-            if span.label in label_ids and (text := document.text[span.start : span.end]).strip():
-                start = shard.text_starts[number] + span.end - len(text.lstrip())
-                rows.append((label_ids[span.label], start, start + len(text.strip())))
-    return annotated, SpanColumns.of(*np.array(rows, np.int64).reshape(-1, 3).T)
+        return {}
+    gold: _Gold = {}
+    for number, (document, shift) in enumerate(zip(documents, shard.text_starts.tolist())):
+        if document.spans is not None:
+            gold[number] = []
+            for span in document.spans:
+                start, end = trimmed(document.text, span.start, span.end)
+                gold[number].append((shift + start, shift + end, span.label))
+    return gold

@@ -1,86 +1,88 @@
 """Two sets of spans over the same documents, and which of them match."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 
 from wslabel.corpus.arrays import Array, bounds, containing
+from wslabel.corpus.language import language_of
 from wslabel.corpus.tokenizer import tokenize
 from wslabel.document import Document, Span
-from wslabel.scoring.matching import SpanColumns, overlapping_pairs, pair_off, share_enough
+from wslabel.scoring.matching import RelaxedMatch, SpanColumns
+from wslabel.scoring.overlaps import equals_any
+from wslabel.spans import trimmed
 
 _TOKENIZED_AT_ONCE = 1_000_000  # characters
 
+SpanLists = Sequence[Sequence[Span]]  # a list for each document
+
 
 class Comparison:
-    """The documents' own spans are the gold. Offsets count through their texts, end to end."""
+    """Offsets count through the documents' texts, end to end. Repeats and blanks are left out.
 
-    def __init__(self, documents: list[Document], predicted: Sequence[Sequence[Span]]) -> None:
-        self.documents = documents
-        texts = [document.text for document in documents]
-        self.text_starts = bounds([len(text) + 1 for text in texts])
-        sides = [[document.spans or () for document in documents], predicted]
-        self.labels = sorted({span.label for side in sides for spans in side for span in spans})
-        self.gold, self.predicted = (
-            _columns(side, texts, self.text_starts, self.labels) for side in sides
-        )
+    Spans are sorted by label and place. `origins` has each prediction's number among those given.
+    """
 
-        pairs = np.array(overlapping_pairs(self.gold, self.predicted))
-        left, right = self.gold.take(pairs[0]), self.predicted.take(pairs[1])
-        # A span that covers the gold one has all of its tokens, so only the rest need any.
-        close = (right.starts <= left.starts) & (left.ends <= right.ends)
-        partial = np.flatnonzero(~close)
-        needed = np.unique(containing(self.text_starts, left.starts[partial])).tolist()
-        tokens = _tokens(documents, needed, self.text_starts)
-        close[partial] = share_enough(left.take(partial), right.take(partial), *tokens)
-        # (2, pairs): the index of a gold span above that of a predicted one.
-        self.close = pairs[:, close]
-        self.same = pairs[:, (left.starts == right.starts) & (left.ends == right.ends)]
+    def __init__(
+        self, documents: list[Document], gold: SpanLists, predicted: SpanLists, pipeline: str
+    ) -> None:
+        self._documents, self._pipeline = documents, pipeline
+        self.text_starts = bounds([len(document.text) + 1 for document in documents])
+        given = {span.label for spans in chain(gold, predicted) for span in spans}
+        self.labels = sorted({normalize("NFC", label) for label in given})
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        label_ids = {label: numbers[normalize("NFC", label)] for label in given}
+        self.gold, _ = self._columns(gold, label_ids)
+        self.predicted, self.origins = self._columns(predicted, label_ids)
+        self._relaxed = RelaxedMatch(self.gold, self.predicted, self._tokens(self._undecided()))
 
     def matched(self, counted: Array | None = None) -> tuple[Array, Array]:
         """The gold spans with a relaxed match and with an exact one, by `counted` predictions."""
-        close, same = (
-            p if counted is None else p[:, counted[p[1]]] for p in (self.close, self.same)
-        )
-        return pair_off(*close), np.sort(same[0])
+        if counted is None:
+            counted = np.ones(len(self.origins), bool)
+        is_exact = equals_any(self.gold.ranges(), self.predicted.ranges()[:, counted])
+        return self._relaxed.matched_gold(counted), np.flatnonzero(is_exact)
 
+    def _columns(self, lists: SpanLists, label_ids: Mapping[str, int]) -> tuple[SpanColumns, Array]:
+        cells: list[int] = []
+        for document, spans in zip(self._documents, lists):
+            for span in spans:
+                cells += label_ids[span.label], *trimmed(document.text, span.start, span.end)
+        rows = np.array(cells, np.int64).reshape(-1, 3)
+        rows[:, 1:] += self.text_starts[:-1].repeat([*map(len, lists)])[:, None]
+        order = np.lexsort(rows.T[::-1])
+        is_kept = rows[order, 1] < rows[order, 2]
+        is_kept[1:] &= (rows[order[1:]] != rows[order[:-1]]).any(axis=1)
+        return SpanColumns(*rows[order[is_kept]].T), order[is_kept]
 
-def _columns(
-    side: Sequence[Sequence[Span]], texts: list[str], text_starts: Array, labels: list[str]
-) -> SpanColumns:
-    label_ids = {label: number for number, label in enumerate(labels)}
-    rows: list[int] = []
-    for spans, text, shift in zip(side, texts, text_starts.tolist()):
-        for span in spans:
-            start, end = span.start, span.end
-            while start < end and text[start].isspace():
-                start += 1
-            while start < end and text[end - 1].isspace():
-                end -= 1
-            if start < end:
-                rows += (label_ids[span.label], shift + start, shift + end)
-    return SpanColumns.of(*np.array(rows, np.int64).reshape(-1, 3).T)
+    def _undecided(self) -> Array:
+        """The documents that need tokens: a prediction starts or ends inside a gold span there."""
+        edges, (starts, ends) = np.sort(self.predicted.ranges(), axis=None), self.gold.ranges()
+        is_cut = edges.searchsorted(starts, "right") < edges.searchsorted(ends)
+        return np.unique(containing(self.text_starts, self.gold.starts[is_cut]))
 
+    def _tokens(self, numbers: Array) -> Array:
+        """The starts above the ends of these documents' tokens: their own, or else a corpus's."""
+        own = [self._documents[number].tokens for number in numbers.tolist()]
+        has_own = np.array([tokens is not None for tokens in own], bool)
+        given = [tokens for tokens in own if tokens is not None]
+        starts = np.fromiter(chain.from_iterable(tokens.starts for tokens in given), np.int64)
+        ends = np.fromiter(chain.from_iterable(tokens.ends for tokens in given), np.int64)
+        shifts = self.text_starts[numbers[has_own]].repeat([*map(len, given)])
+        parts = [shifts + np.array([starts, ends])]
 
-def _tokens(documents: list[Document], needed: list[int], text_starts: Array) -> list[Array]:
-    """The starts and ends of the needed documents' tokens: their own, or else a corpus's."""
-    given = [(n, tokens) for n in needed if (tokens := documents[n].tokens) is not None]
-    shift = text_starts[[n for n, _ in given]].repeat([len(tokens.starts) for _, tokens in given])
-    starts = [shift + _joined(tokens.starts for _, tokens in given)]
-    ends = [shift + _joined(tokens.ends for _, tokens in given)]
+        if len(bare := numbers[~has_own]):
+            batch_numbers = np.cumsum(np.diff(self.text_starts)[bare]) // _TOKENIZED_AT_ONCE
+            parts += map(
+                self._tokenized, np.split(bare, np.flatnonzero(np.diff(batch_numbers)) + 1)
+            )
+        return np.sort(np.concatenate(parts, axis=1), kind="stable")
 
-    bare = np.array([n for n in needed if documents[n].tokens is None], np.int64)
-    places = bounds(np.diff(text_starts)[bare])[:-1]
-    batch_numbers = places // _TOKENIZED_AT_ONCE
-    for batch in (batch_numbers == number for number in np.unique(batch_numbers)):
-        words = tokenize("\n".join(documents[n].text for n in bare[batch]))
-        local_starts = places[batch] - places[batch][0]
-        shift = (text_starts[bare[batch]] - local_starts)[containing(local_starts, words.starts)]
-        starts.append(shift + words.starts)
-        ends.append(shift + words.ends)
-    return [np.sort(np.concatenate(parts), kind="stable") for parts in (starts, ends)]
-
-
-def _joined(columns: Iterable[Sequence[int]]) -> Array:
-    return np.fromiter(chain.from_iterable(columns), np.int64)
+    def _tokenized(self, numbers: Array) -> Array:
+        texts = [self._documents[number].text for number in numbers.tolist()]
+        words = tokenize("\n".join(texts), language_of(self._pipeline))
+        places = bounds([len(text) + 1 for text in texts])[:-1]
+        shifts = (self.text_starts[numbers] - places)[containing(places, words.starts)]
+        return shifts + np.array([words.starts, words.ends])

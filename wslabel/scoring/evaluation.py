@@ -1,12 +1,12 @@
 """Score predicted documents against gold ones."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
 from wslabel.corpus import Reading, Source
-from wslabel.corpus.arrays import Array, containing
-from wslabel.document import Span
+from wslabel.corpus.arrays import Array, containing, paired
 from wslabel.errors import logger
 from wslabel.scoring.bootstrap import f1_intervals
 from wslabel.scoring.comparison import Comparison
@@ -15,61 +15,83 @@ from wslabel.scoring.report import Report, Score, Scores
 
 
 def evaluate(
-    gold: Source, predicted: Source, *, seed: int = 0, text_column: str | None = None
+    gold: Source,
+    predicted: Source,
+    *,
+    labels: Collection[str] | None = None,
+    seed: int = 0,
+    pipeline: str | None = None,
+    format: str | None = None,
+    text_column: str | None = None,
 ) -> Report:
     """Precision, recall and F1 of `predicted`, whose documents are paired with `gold`'s by id.
 
-    Each is a path, a corpus, or documents; `text_column` names the gold's. An exact match has
-    the gold span's label and characters, white space at the edges aside. A relaxed match has
-    its label and at least min(2, gold length) of its tokens, and no span is matched twice.
+    Each is a path, a corpus, or documents. `pipeline`, `format` and `text_column` say how to read
+    the gold, and `labels` keeps to some labels. An exact match has the gold span's label and
+    characters, white space at the edges aside. A relaxed match has its label and at least
+    min(2, gold length) of its tokens, and no span is matched twice.
 
     >>> gold = [{"text": "an old oak tree", "spans": [[3, 15, "TREE"]]}]
     >>> report = evaluate(gold, [{"text": "an old oak tree", "spans": [[7, 15, "TREE"]]}])
     >>> report.relaxed.f1, report.exact.f1
     (1.0, 0.0)
     """
-    pairs = pair_documents(gold, predicted, Reading(text_column=text_column))
-    return report_on(Comparison(pairs.gold, pairs.predicted), pairs, seed)
+    pairs = pair_documents(gold, predicted, Reading(pipeline, format, text_column), labels)
+    return report_on(pairs.compare(), pairs, seed)
 
 
 def report_on(comparison: Comparison, pairs: Pairs, seed: int) -> Report:
-    documents, warnings = pairs.gold, pairs.warnings
-    labels, text_starts = comparison.labels, comparison.text_starts
-    expected, found = comparison.gold, comparison.predicted
-    sides: list[Sequence[Sequence[Span]]] = [[d.spans or () for d in documents], pairs.predicted]
-    gold_labels = {span.label for spans in sides[0] for span in spans}
-    relaxed, exact = comparison.matched()
-
-    for name, side, columns in zip(["Gold", "Predicted"], sides, [expected, found]):
-        if dropped := sum(map(len, side)) - len(columns.starts):
-            warnings.append(f"{name} spans that are repeats or blank are left out ({dropped}).")
-    if not gold_labels:
-        warnings.append("The gold has no spans, so every score is 0.")
-    elif unknown := sorted(set(labels) - gold_labels):
-        warnings.append(f"Predicted labels that the gold never uses: {', '.join(unknown)}.")
+    warnings = (*pairs.warnings, *_span_warnings(comparison, pairs))
     for warning in warnings:
         logger.warning("%s", warning)
-
-    groups = [expected, found, expected.take(relaxed), expected.take(exact)]
-    numbers = [containing(text_starts, group.starts) for group in groups]
-    cuts = [group.labels.searchsorted(range(len(labels) + 1)) for group in groups]
-    overall = _scores(numbers, len(documents), seed)
+    groups = [
+        comparison.gold,
+        comparison.predicted,
+        *map(comparison.gold.take, comparison.matched()),
+    ]
+    numbers = [containing(comparison.text_starts, group.starts) for group in groups]
+    keys, counts = _counts([paired(group.labels, n) for group, n in zip(groups, numbers)])
+    cuts = keys.searchsorted(paired(np.arange(len(comparison.labels) + 1), 0)).tolist()
+    documents = len(pairs.documents)
     by_label = {
-        label: _scores(
-            [n[cut[i] : cut[i + 1]] for n, cut in zip(numbers, cuts)], len(documents), seed
-        )
-        for i, label in enumerate(labels)
+        label: _scores(counts[first:end], documents, seed)
+        for label, (first, end) in zip(comparison.labels, pairwise(cuts))
     }
-    return Report(overall.relaxed, overall.exact, by_label, len(documents), tuple(warnings))
+    if len(by_label) == 1:
+        [overall] = by_label.values()
+    else:
+        overall = _scores(_counts(numbers)[1], documents, seed)
+    return Report(overall.relaxed, overall.exact, by_label, documents, warnings, pairs.trained_on)
 
 
-def _scores(document_numbers: list[Array], documents: int, seed: int) -> Scores:
-    """From the document of each gold span, predicted span, relaxed match and exact match."""
-    gold, predicted, relaxed, exact = document_numbers
-    spans = np.append(gold, predicted)
-    counts = np.array([np.bincount(n, minlength=documents) for n in (spans, relaxed, exact)]).T
-    intervals = f1_intervals(counts[counts[:, 0] > 0], documents, seed)
-    return Scores(
-        Score(len(relaxed), len(predicted), len(gold), intervals[0]),
-        Score(len(exact), len(predicted), len(gold), intervals[1]),
-    )
+def _span_warnings(comparison: Comparison, pairs: Pairs) -> list[str]:
+    sides = {
+        "Gold": (pairs.gold, comparison.gold),
+        "Predicted": (pairs.predicted, comparison.predicted),
+    }
+    warnings = [
+        f"{name} spans that are repeats or blank are left out ({dropped:,})."
+        for name, (given, kept) in sides.items()
+        if (dropped := sum(map(len, given)) - len(kept.starts))
+    ]
+    gold_labels = set(comparison.gold.labels.tolist())
+    if not gold_labels:
+        warnings.append("The gold has no spans, so every score is 0.")
+    elif unknown := [label for n, label in enumerate(comparison.labels) if n not in gold_labels]:
+        warnings.append(f"Predicted labels that the gold never uses: {', '.join(unknown)}.")
+    return warnings
+
+
+def _counts(groups: list[Array]) -> tuple[Array, Array]:
+    """The distinct keys, and how often each occurs in each group: (keys, groups)."""
+    keys = np.unique(np.concatenate(groups))
+    return keys, np.array(
+        [np.bincount(keys.searchsorted(g), minlength=len(keys)) for g in groups]
+    ).T
+
+
+def _scores(counts: Array, documents: int, seed: int) -> Scores:
+    """From each document's gold spans, predicted spans, relaxed matches and exact matches."""
+    gold, predicted, *correct = counts.sum(axis=0).tolist()
+    intervals = f1_intervals(counts[:, 0] + counts[:, 1], counts[:, 2:], documents, seed)
+    return Scores(*(Score(n, predicted, gold, interval) for n, interval in zip(correct, intervals)))

@@ -1,12 +1,18 @@
 """The spans of one document that an exact match counts as wrong, each with its kind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from wslabel.document import Span
+from wslabel.scoring.matching import SpanColumns
+from wslabel.scoring.overlaps import pair_off
+from wslabel.spans import trimmed
 
 Kind = Literal["missed", "spurious", "edges", "label"]
+_Key = tuple[int, int, str]  # start, end and label, without white space at the edges
 
 
 @dataclass(frozen=True)
@@ -14,6 +20,10 @@ class Mistake:
     kind: Kind
     gold: Span | None
     predicted: Span | None
+
+    @property
+    def spans(self) -> list[Span]:
+        return [span for span in (self.gold, self.predicted) if span]
 
 
 def mistakes(text: str, gold: Sequence[Span], predicted: Sequence[Span]) -> list[Mistake]:
@@ -23,21 +33,28 @@ def mistakes(text: str, gold: Sequence[Span], predicted: Sequence[Span]) -> list
     >>> [found.kind for found in mistakes("an old oak or ash", gold, [Span(7, 10, "TREE")])]
     ['edges', 'missed']
     """
+    missed, spurious = _by_key(text, gold), _by_key(text, predicted)
+    for key in missed.keys() & spurious.keys():
+        del missed[key], spurious[key]
+    found = []
+    kinds: list[Kind] = ["edges", "label"]
+    for kind in kinds:
+        pairs = _pairs([*missed], [*spurious], by_label=kind == "edges")
+        found += [Mistake(kind, missed.pop(one), spurious.pop(other)) for one, other in pairs]
+    found += [Mistake("spurious", None, span) for span in spurious.values()]
+    found += [Mistake("missed", span, None) for span in missed.values()]
+    return sorted(found, key=lambda mistake: mistake.spans[-1].start)
 
-    def key(span: Span) -> tuple[int, str, str]:
-        spelled = text[span.start : span.end]
-        return span.end - len(spelled.lstrip()), spelled.strip(), span.label
 
-    right = {*map(key, gold)} & {*map(key, predicted)}
-    unpaired = [span for span in gold if key(span) not in right]
-    found: list[tuple[int, Mistake]] = []
-    for span in (span for span in predicted if key(span) not in right):
-        touched = [other for other in unpaired if other.start < span.end and span.start < other.end]
-        partner = min(touched, key=lambda other: other.label != span.label, default=None)
-        kind: Kind = "spurious"
-        if partner:
-            unpaired.remove(partner)
-            kind = "edges" if partner.label == span.label else "label"
-        found.append((span.start, Mistake(kind, partner, span)))
-    found += [(span.start, Mistake("missed", span, None)) for span in unpaired]
-    return [mistake for _, mistake in sorted(found, key=lambda pair: pair[0])]
+def _by_key(text: str, spans: Sequence[Span]) -> dict[_Key, Span]:
+    keyed = {(*trimmed(text, span.start, span.end), span.label): span for span in spans}
+    return {key: span for key, span in keyed.items() if key[0] < key[1]}
+
+
+def _pairs(gold: list[_Key], predicted: list[_Key], by_label: bool) -> Iterator[tuple[_Key, _Key]]:
+    if gold and predicted:
+        starts, ends, labels = zip(*gold, *predicted)
+        numbers = {label: number * by_label for number, label in enumerate(dict.fromkeys(labels))}
+        ranges = SpanColumns(*np.array([[*map(numbers.get, labels)], starts, ends])).ranges()
+        for one, other in pair_off(ranges[:, : len(gold)], ranges[:, len(gold) :]).T.tolist():
+            yield gold[one], predicted[other]

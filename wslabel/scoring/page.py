@@ -1,26 +1,32 @@
 """An evaluation as one page, with no script and nothing to fetch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from html import escape
 from importlib.resources import files
 from itertools import pairwise
 from string import Template
 
 from wslabel.aggregate.labeling import label
-from wslabel.corpus import Reading, Source
+from wslabel.corpus import Reading, Source, as_corpus
+from wslabel.corpus.language import language_of
+from wslabel.corpus.sentences import sentence_openers
+from wslabel.corpus.tokenizer import tokenize
+from wslabel.document import Document, Offsets
 from wslabel.output import PathLike, replace_file
 from wslabel.rules import RuleSource
-from wslabel.scoring.comparison import Comparison
-from wslabel.scoring.diagnostics import Diagnostics, Kind, Mistake
+from wslabel.scoring.diagnostics import Diagnostics
 from wslabel.scoring.evaluation import report_on
-from wslabel.scoring.pairing import pair_documents
+from wslabel.scoring.mistakes import Kind, Mistake, mistakes
+from wslabel.scoring.pairing import Pairs, pair_documents
 from wslabel.scoring.report import Report, Scores
 
 _MISTAKES_SHOWN = 200  # of each kind
+_CONTEXT = 200  # characters on each side of a mistake, at most
 _HEADINGS: dict[Kind, str] = {
-    "missed": "Missed: no prediction of its label touches it",
-    "spurious": "Spurious: it touches no gold of its label",
-    "boundary": "Other boundaries than the gold's",
+    "missed": "Missed",
+    "spurious": "Spurious",
+    "edges": "Other edges than the gold's",
+    "label": "Another label than the gold's",
 }
 _PLOT_SIZE = 300
 
@@ -31,21 +37,25 @@ def html_report(
     path: PathLike,
     *,
     rules: RuleSource | None = None,
+    labels: Collection[str] | None = None,
     seed: int = 0,
+    pipeline: str | None = None,
+    format: str | None = None,
     text_column: str | None = None,
 ) -> Report:
     """`evaluate`, and write a page of it. The page quotes the texts, so it is as private.
 
     Recall is split by the gold that `rules` find, or else by the predictions' `sources`.
     """
-    pairs = pair_documents(gold, predicted, Reading(text_column=text_column))
-    comparison = Comparison(pairs.gold, pairs.predicted)
+    pairs = pair_documents(gold, predicted, Reading(pipeline, format, text_column), labels)
+    comparison = pairs.compare()
     report = report_on(comparison, pairs, seed)
     diagnostics = Diagnostics(comparison, pairs.predicted)
     if rules is None:
         hit = comparison.matched(diagnostics.by_rules)[0]
     else:
-        hit = Comparison(pairs.gold, [d.spans or () for d in label(pairs.gold, rules)]).matched()[0]
+        labelled = label(as_corpus(pairs.documents, Reading(pairs.pipeline)), rules)
+        hit = pairs.compare([document.spans or () for document in labelled]).matched()[0]
     split = [
         [name, f"{part.relaxed.gold:,}", f"{part.relaxed.recall:.3f}", f"{part.exact.recall:.3f}"]
         for name, part in zip(["that rules hit", "that rules miss"], diagnostics.recall_split(hit))
@@ -56,7 +66,7 @@ def html_report(
         scores=_table(report.rows()),
         curves=_curves(diagnostics.curve()),
         split=_table([["gold", "spans", "relaxed recall", "exact recall"], *split]),
-        mistakes="".join(_mistakes(*group) for group in diagnostics.mistakes(_MISTAKES_SHOWN)),
+        mistakes=_mistakes(pairs),
     )
     with replace_file(path) as file:
         file.write(page.encode())
@@ -84,29 +94,50 @@ def _curves(points: list[Scores]) -> str:
     return "".join(shapes)
 
 
-def _mistakes(kind: Kind, count: int, shown: list[Mistake]) -> str:
-    more = f", the first {len(shown)} shown" * (len(shown) < count)
-    items = "".join(f"<li>{_marked(m)}<small>{escape(_caption(m))}</small></li>" for m in shown)
-    summary = f"<summary>{_HEADINGS[kind]} ({count:,}{more})</summary>"
-    return f"<details open>{summary}<ul>{items}</ul></details>"
-
-
-def _marked(mistake: Mistake) -> str:
-    spans = {"gold": mistake.gold, "predicted": mistake.predicted}
-    cuts = sorted({0, len(mistake.excerpt), *(at for span in spans.values() for at in span or ())})
+def _mistakes(pairs: Pairs) -> str:
+    by_kind: dict[Kind, list[tuple[Document, Mistake]]] = {kind: [] for kind in _HEADINGS}
+    for document, gold, predicted in zip(pairs.documents, pairs.gold, pairs.predicted):
+        for mistake in mistakes(document.text, gold, predicted):
+            by_kind[mistake.kind].append((document, mistake))
+    language = language_of(pairs.pipeline)
     parts = []
-    for start, end in pairwise(cuts):
-        classes = " ".join(
-            name for name, span in spans.items() if span and span[0] <= start < span[1]
+    for kind, found in by_kind.items():
+        more = f", the first {_MISTAKES_SHOWN} shown" * (len(found) > _MISTAKES_SHOWN)
+        parts.append(
+            f"<details open><summary>{_HEADINGS[kind]} ({len(found):,}{more})</summary><ul>"
         )
-        text = escape(mistake.excerpt[start:end])
-        parts.append(f'<mark class="{classes}">{text}</mark>' if classes else text)
+        for document, mistake in found[:_MISTAKES_SHOWN]:
+            marked = _marked(document.text, mistake, language)
+            parts.append(f"<li>{marked}<small>{escape(_caption(document, mistake))}</small></li>")
+        parts.append("</ul></details>")
     return "".join(parts)
 
 
-def _caption(mistake: Mistake) -> str:
-    facts = [mistake.label, f"document {mistake.id}"]
-    if origin := mistake.origin:
-        facts += [f"from {', '.join(origin.sources)}"] * bool(origin.sources)
-        facts += [f"confidence {origin.confidence:.2f}"] if origin.confidence is not None else []
+def _marked(text: str, mistake: Mistake, language: str) -> str:
+    spans = {"gold": mistake.gold, "predicted": mistake.predicted}
+    cuts = {at for span in mistake.spans for at in (span.start, span.end)}
+    parts = []
+    for start, end in pairwise(sorted({*cuts, *_sentence(text, min(cuts), max(cuts), language)})):
+        classes = " ".join(
+            name for name, own in spans.items() if own and own.start <= start < own.end
+        )
+        shown = escape(text[start:end])
+        parts.append(f'<mark class="{classes}">{shown}</mark>' if classes else shown)
+    return "".join(parts)
+
+
+def _sentence(text: str, start: int, end: int, language: str) -> Offsets:
+    low = max(0, start - _CONTEXT)
+    words = tokenize(nearby := text[low : end + _CONTEXT], language)
+    openers = (low + words.starts[sentence_openers(nearby, words)]).tolist()
+    following = [opener for opener in openers if opener >= end]
+    return max([low, *(at for at in openers if at <= start)]), min([low + len(nearby), *following])
+
+
+def _caption(document: Document, mistake: Mistake) -> str:
+    labels = dict.fromkeys(span.label for span in mistake.spans)
+    facts = [", predicted as ".join(labels), f"document {document.id}"]
+    if predicted := mistake.predicted:
+        facts += [f"from {', '.join(predicted.sources)}"] if predicted.sources else []
+        facts += [] if predicted.confidence is None else [f"confidence {predicted.confidence:.2f}"]
     return " · ".join(facts)

@@ -1,79 +1,106 @@
 """Pair gold and predicted documents by id, and notice what would make their score wrong."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import takewhile
-from operator import eq
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from unicodedata import normalize
 
-import numpy as np
-
-from wslabel.corpus import Reading, Source
-from wslabel.document import Document, Span
+from wslabel.corpus import Reading, ShardedCorpus, Source, as_corpus
+from wslabel.corpus.language import language_of
+from wslabel.corpus.pipeline import DEFAULT_PIPELINE
+from wslabel.corpus.storage import is_saved_corpus
+from wslabel.document import Document, Span, is_trained_on
 from wslabel.errors import WslabelError
 from wslabel.formats.checks import check_spans
+from wslabel.formats.records import NoText
+from wslabel.scoring.alignment import spans_on
+from wslabel.scoring.comparison import Comparison, SpanLists
+from wslabel.scoring.report import trained_on_note
+
+
+@dataclass
+class Side:
+    """The gold, the predictions, or one annotator's work. `pipeline` tokenizes it."""
+
+    name: str
+    documents: dict[str, Document]
+    pipeline: str
+
+    @classmethod
+    def read(cls, source: Source, role: str, reading: Reading) -> "Side":
+        name = os.fspath(source) if isinstance(source, str | os.PathLike) else role
+        if pipeline := reading.pipeline:
+            language_of(pipeline)  # refuses an unknown one, whether or not a span needs tokens
+        if isinstance(source, ShardedCorpus) or is_saved_corpus(source):
+            source = as_corpus(source)
+            pipeline = pipeline or source.pipeline
+        return cls(name, _by_id(source, reading), pipeline or DEFAULT_PIPELINE)
+
+    def annotated(self) -> list[Document]:
+        return [document for document in self.documents.values() if document.spans is not None]
 
 
 @dataclass
 class Pairs:
-    """`predicted[i]` holds the predicted spans of `gold[i]`, as offsets into the gold's text."""
+    """The scored gold documents, and both sides' spans as offsets into their texts."""
 
-    gold: list[Document]
-    predicted: list[Sequence[Span]]
+    documents: list[Document]
+    gold: SpanLists
+    predicted: SpanLists
+    pipeline: str
+    trained_on: int
     warnings: list[str]
 
+    def compare(self, predicted: SpanLists | None = None) -> Comparison:
+        return Comparison(self.documents, self.gold, predicted or self.predicted, self.pipeline)
 
-def pair_documents(gold: Source, predicted: Source, reading: Reading) -> Pairs:
-    gold_name, predicted_name = (
-        source_name(gold, "the gold"),
-        source_name(predicted, "the predictions"),
-    )
-    gold_by_id, predicted_by_id = (
-        documents_by_id(gold, reading),
-        documents_by_id(predicted, Reading()),
-    )
-    annotated = [document for document in gold_by_id.values() if document.spans is not None]
-    if gold_by_id and not annotated:
-        raise WslabelError(
-            f'No document in {gold_name} has "spans", so there is nothing to score against. '
-            "Give the annotated documents first and the predictions second."
-        )
-    if missing := [document.id for document in annotated if document.id not in predicted_by_id]:
-        raise WslabelError(
-            f"Documents of {gold_name} are missing from {predicted_name}: {_some(missing)}. "
-            "Documents are paired by id, so predict on the gold documents themselves."
-        )
-    partners = [predicted_by_id[document.id] for document in annotated]
-    unlabelled = [document.id for document in partners if document.spans is None]
-    if partners and len(unlabelled) == len(partners):
-        raise WslabelError(
-            f'No document in {predicted_name} has "spans". Give the output of label or predict.'
-        )
 
+def pair_documents(
+    gold_source: Source, predicted_source: Source, reading: Reading, labels: Collection[str] | None
+) -> Pairs:
+    gold = Side.read(gold_source, "the gold", reading)
+    try:
+        predicted = Side.read(predicted_source, "the predictions", Reading())
+    except NoText:  # another program's results may keep the gold's column
+        if not (reading.text_column and isinstance(predicted_source, str | os.PathLike | list)):
+            raise
+        as_gold = Reading(text_column=reading.text_column)
+        predicted = Side.read(predicted_source, "the predictions", as_gold)
+    documents = gold.annotated()
+    partners = _partners(documents, gold, predicted)
+    trained_on = [document.id for document in partners if is_trained_on(document)]
     doubts = {
+        f"{trained_on_note(len(trained_on), len(documents))} Score it on others": trained_on,
         'Gold documents without "spans" are not scored; write "spans": [] if they have none': [
-            id for id, document in gold_by_id.items() if document.spans is None
+            id for id, document in gold.documents.items() if document.spans is None
         ],
         "Predicted documents that the gold lacks are not scored": [
-            id for id in predicted_by_id if id not in gold_by_id
+            id for id in predicted.documents if id not in gold.documents
         ],
-        'Predicted documents without "spans" count as predicting nothing': unlabelled,
+        'Predicted documents without "spans" count as predicting nothing': [
+            document.id for document in partners if document.spans is None
+        ],
         'The gold may be a result passed by mistake: its spans have "sources"': [
-            document.id for document in annotated for span in document.spans or () if span.sources
+            document.id for document in documents for span in document.spans or () if span.sources
         ],
     }
-    return Pairs(
-        annotated,
-        [
-            spans_on(document.text, partner, f"{gold_name} and {predicted_name}")
-            for document, partner in zip(annotated, partners)
-        ],
-        [f"{doubt} ({_some(ids)})." for doubt, ids in doubts.items() if ids],
-    )
+    names = f"{gold.name} and {predicted.name}"
+    expected: SpanLists = [document.spans or () for document in documents]
+    found: SpanLists = [spans_on(d.text, partner, names) for d, partner in zip(documents, partners)]
+    if labels is not None:
+        expected, found = _only(labels, expected, found)
+    warnings = [f"{doubt} ({some_ids(ids)})." for doubt, ids in doubts.items() if ids]
+    return Pairs(documents, expected, found, gold.pipeline, len(trained_on), warnings)
 
 
-def documents_by_id(source: Source, reading: Reading) -> dict[str, Document]:
-    # Reading documents that are already in memory would cost more than scoring them.
+def some_ids(ids: Iterable[str]) -> str:
+    ids = list(dict.fromkeys(ids))
+    more = f" and {len(ids) - 3:,} more" if len(ids) > 3 else ""
+    return f"id{'s' * (len(ids) > 1)} {', '.join(map(repr, ids[:3]))}{more}"
+
+
+def _by_id(source: Source, reading: Reading) -> dict[str, Document]:
+    # Checking the tokens of documents that are already in memory would cost more than scoring.
     if isinstance(source, list) and all(isinstance(item, Document) for item in source):
         by_id = {document.id: document for document in source}
         if len(by_id) == len(source) and all(id and isinstance(id, str) for id in by_id):
@@ -84,35 +111,40 @@ def documents_by_id(source: Source, reading: Reading) -> dict[str, Document]:
     return {document.id: document for document in reading.documents(source)}
 
 
-def spans_on(gold_text: str, predicted: Document, names: str) -> list[Span]:
-    """Carry spans over to a text that differs only in white space, as one from CoNLL does."""
-    if predicted.text == gold_text:
-        return predicted.spans or []
-    old, new = ("".join(text.split()) for text in (predicted.text, gold_text))
-    old_places, new_places = (
-        np.flatnonzero([not character.isspace() for character in text])
-        for text in (predicted.text, gold_text)
-    )
-    if old != new:
-        same = sum(takewhile(bool, map(eq, old, new)))
+def _partners(documents: list[Document], gold: Side, predicted: Side) -> list[Document]:
+    if gold.documents and not documents:
         raise WslabelError(
-            f"Document {predicted.id!r} has different texts in {names}, from character "
-            f"{np.append(new_places, len(gold_text))[same]} of the gold. Predict on the gold "
-            "documents themselves, and check that the ids name the same documents."
+            f'No document in {gold.name} has "spans", so there is nothing to score against. '
+            "Give the annotated documents first and the predictions second."
         )
-    moved = []
-    for span in predicted.spans or ():
-        first, end = old_places.searchsorted([span.start, span.end])
-        start, end = (new_places[first], new_places[end - 1] + 1) if first < end else (0, 0)
-        moved.append(replace(span, start=int(start), end=int(end)))
-    return moved
+    if missing := [document.id for document in documents if document.id not in predicted.documents]:
+        raise WslabelError(
+            f"Documents of {gold.name} are missing from {predicted.name}: {some_ids(missing)}. "
+            "Documents are paired by id, or by position if they have none, so predict on the gold "
+            "documents themselves."
+        )
+    partners = [predicted.documents[document.id] for document in documents]
+    if partners and all(document.spans is None for document in partners):
+        raise WslabelError(
+            f'No document in {predicted.name} has "spans". Give the output of label or predict.'
+        )
+    return partners
 
 
-def source_name(source: Source, otherwise: str) -> str:
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else otherwise
+def _only(labels: Collection[str], *sides: SpanLists) -> list[SpanLists]:
+    def label_of(span: Span) -> str:
+        return normalize("NFC", span.label)
 
+    def kept(spans: Sequence[Span]) -> list[Span]:
+        return [span for span in spans if label_of(span) in wanted]
 
-def _some(ids: list[str]) -> str:
-    ids = list(dict.fromkeys(ids))
-    more = f" and {len(ids) - 3} more" if len(ids) > 3 else ""
-    return f"id{'s' * (len(ids) > 1)} {', '.join(map(repr, ids[:3]))}{more}"
+    wanted = {
+        normalize("NFC", label) for label in ([labels] if isinstance(labels, str) else labels)
+    }
+    known = {label_of(span) for side in sides for spans in side for span in spans}
+    if not wanted or wanted - known:
+        raise WslabelError(
+            f"No span has the label {min(wanted - known, default='')!r}. "
+            f"Choose from {', '.join(sorted(known))}."
+        )
+    return [[*map(kept, side)] for side in sides]

@@ -60,17 +60,22 @@ class Report(Scores):
     labels: Mapping[str, Scores]
     documents: int
     warnings: tuple[str, ...] = ()
+    trained_on: int = 0  # the documents that the extractor had as gold or dev
 
     def to_dict(self) -> dict[str, Any]:
         return {
             **super().to_dict(),
             "labels": {label: scores.to_dict() for label, scores in self.labels.items()},
             "documents": self.documents,
+            "trained_on": self.trained_on,
             "warnings": list(self.warnings),
         }
 
     def __str__(self) -> str:
-        return format_table(self.rows(), left=2)
+        table = format_table(self.rows(), left=2)
+        if self.trained_on:  # it must travel with the figures
+            return f"{table}\n{trained_on_note(self.trained_on, self.documents)}"
+        return table
 
     def rows(self) -> list[list[str]]:
         """The table's cells, under a row of headings."""
@@ -80,6 +85,13 @@ class Report(Scores):
             rows.append([label, "relaxed", *_cells(scores.relaxed)])
             rows.append(["", "exact", *_cells(scores.exact)])
         return rows
+
+
+def trained_on_note(count: int, documents: int) -> str:
+    return (
+        f"The extractor was trained or tuned on {count:,} of the {documents:,} documents, "
+        "so its scores may be too high."
+    )
 
 
 def _cells(score: Score) -> list[str]:

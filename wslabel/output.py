@@ -2,11 +2,13 @@
 
 import errno
 import os
+import re
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import BinaryIO
 
 from wslabel.errors import WslabelError
@@ -15,6 +17,8 @@ PathLike = str | os.PathLike[str]
 
 # Errors that only writing can cause. Others, raised by the caller's block, may be about an input.
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+_PREFIX, _SUFFIX = ".wslabel-", ".partial"  # of a scratch folder
+_NEW, _OLD, _LOCK = "new", "old", "lock"  # what it holds
 
 
 @contextmanager
@@ -27,61 +31,54 @@ def replace_file(path: PathLike | None) -> Iterator[BinaryIO]:
             sys.stdout.buffer.flush()
         return
 
-    with _explained(path):
-        if Path(path).is_dir():
-            raise WslabelError(f"{path} is a folder. Give the output a file name.")
-        # A device or a pipe, such as /dev/null, is written to and never replaced.
-        in_place = Path(path).exists() and not Path(path).is_file()
-        target = Path(path) if in_place else Path(path).resolve()
-        scratch = target if in_place else _scratch_beside(target)
-        stream = scratch.open("wb")
-    if in_place:
-        with _explained(path, only=_NO_ROOM), stream:
-            yield stream
-        return
-
-    try:
-        with _explained(path, only=_NO_ROOM), stream:
-            _keep_permissions(target, scratch)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+    with _explained(path, only=_NO_ROOM), ExitStack() as stack:
         with _explained(path):
-            scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
+            if (target := Path(path)).is_dir():
+                raise WslabelError(f"{path} is a folder. Give the output a file name.")
+            # A device or a pipe, such as /dev/null, is written to and never replaced.
+            is_device = target.exists() and not target.is_file()
+            new = target if is_device else stack.enter_context(_scratch(target.resolve()))
+            stream = stack.enter_context(new.open("wb"))
+        yield stream
+        if not is_device:
+            with _explained(path):
+                stream.flush()
+                os.fsync(stream.fileno())
+                stream.close()
+                _keep_permissions(target, new)
+                new.replace(target.resolve())
 
 
 @contextmanager
-def replace_folder(path: PathLike, marker: str) -> Iterator[Path]:
-    """Yield an empty folder that replaces `path` if the block ends well. See `check_folder`."""
+def replace_folder(
+    path: PathLike, marker: str, parts: Collection[str] | None = None
+) -> Iterator[Path]:
+    """Yield an empty folder that replaces `path` if the block ends well. See `check_folder`.
+
+    Where `parts` names all else that such a folder may have, what its owner added to it is kept.
+    """
     check_folder(path, marker)
     target = Path(path).resolve()
-    with _explained(path):
-        scratch, old = _scratch_beside(target), _scratch_beside(target)
-        scratch.mkdir()
-    try:
-        with _explained(path, only=_NO_ROOM):
-            _keep_permissions(target, scratch)
-            yield scratch
+    with _explained(path, only=_NO_ROOM), ExitStack() as stack:
+        with _explained(path):
+            (new := stack.enter_context(_scratch(target))).mkdir()
+        yield new
         check_folder(path, marker)  # the block may have run for hours
         with _explained(path):
-            try:
-                with suppress(FileNotFoundError):
-                    target.rename(old)
-                scratch.rename(target)
-            finally:
-                if old.exists() and not target.exists():
-                    old.rename(target)
-        shutil.rmtree(old, ignore_errors=True)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+            if parts is not None and target.exists():
+                _copy_others(target, new, {marker, *parts})
+            _keep_permissions(target, new)
+            # No system-wide call swaps two folders. `_discard` undoes the first step if need be.
+            (old := new.parent.with_name(_OLD)).mkdir()
+            with suppress(FileNotFoundError):
+                target.rename(old / target.name)
+            new.rename(target)
 
 
 def check_folder(path: PathLike, marker: str) -> None:
     """Refuse a `path` that cannot be replaced: only an empty folder or one with `marker` can."""
-    target = Path(path).resolve()
     with _explained(path):
+        target = Path(path).resolve()
         nearest = next(parent for parent in target.parents or [target] if parent.exists())
         if not nearest.is_dir() or not os.access(nearest, os.W_OK):
             raise WslabelError(f"Cannot create {path} in {nearest}. Choose another output.")
@@ -102,33 +99,78 @@ def protect_inputs(output: PathLike | None, *inputs: PathLike | None) -> None:
     """Refuse an output that is an input, a folder above one, or a file of an input folder."""
     if output is None or output == "-":
         return
-    target = Path(output).resolve()
-    if not (target.is_file() or target.is_dir()):
+    if not ((target := Path(output)).is_file() or target.is_dir()):
         return
-    for given in inputs:
-        if given is None or not (source := Path(given).resolve()).exists():
-            continue
-        if target.samefile(source):
-            cause = "is also an input"
-        elif source.is_relative_to(target):
-            cause = f"holds the input {given}"
-        elif target.is_file() and target.is_relative_to(source):
-            cause = f"is a file of the input folder {given}"
-        else:
-            continue
-        raise WslabelError(f"The output {output} {cause}. Write to another place.")
+    for given in filter(None, inputs):
+        for source in _with_links(Path(given), set()):
+            if target.samefile(source):
+                cause = "is also an input"
+            elif _holds(target, source):
+                cause = f"holds the input {source}"
+            elif target.is_file() and _holds(source, target):
+                cause = f"is a file of the input folder {given}"
+            else:
+                continue
+            raise WslabelError(f"The output {output} {cause}. Write to another place.")
 
 
-def _scratch_beside(target: Path) -> Path:
-    """A hidden name in the same folder, because a rename is atomic only on one file system."""
+def _with_links(path: Path, seen: set[Path]) -> Iterator[Path]:
+    """The path, and the links below it, through which it reaches files that lie elsewhere."""
+    if path.exists() and path.resolve() not in seen:
+        seen.add(path.resolve())
+        yield path
+        for link in filter(Path.is_symlink, path.rglob("*")):
+            yield from _with_links(link, seen)
+
+
+def _holds(folder: Path, path: Path) -> bool:
+    """By identity, since two names that differ in letter case may mean one folder."""
+    return any(map(folder.samefile, path.resolve().parents))
+
+
+@contextmanager
+def _scratch(target: Path) -> Iterator[Path]:
+    """Where to make the new `target`: beside it, as a rename is atomic only on one file system.
+
+    A run holds its scratch folder's lock, so one that is not held was left by a killed run.
+    """
+    from filelock import FileLock
+
     target.parent.mkdir(parents=True, exist_ok=True)
-    return target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.partial")
+    for left in target.parent.glob(f"{_PREFIX}*{_SUFFIX}"):
+        with suppress(OSError):  # it is held, gone, or another user's
+            if (left / _NEW).exists():  # or else its run is yet to take the lock
+                FileLock(left / _LOCK).acquire(blocking=False).lock.release()
+                _discard(left)
+    scratch = Path(mkdtemp(_SUFFIX, _PREFIX, target.parent))
+    try:
+        with FileLock(scratch / _LOCK):
+            (scratch / _NEW).mkdir()
+            yield scratch / _NEW / target.name
+    finally:
+        _discard(scratch)
 
 
-def _keep_permissions(target: Path, scratch: Path) -> None:
+def _discard(scratch: Path) -> None:
+    """An old folder whose new one never took its place is put back."""
+    for old in scratch.glob(f"{_OLD}/*"):
+        if (scratch / _NEW / old.name).exists() and not (scratch.parent / old.name).exists():
+            old.rename(scratch.parent / old.name)
+    shutil.rmtree(scratch / _OLD, ignore_errors=True)  # first, so that a kill leaves `_NEW`
+    shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _copy_others(old: Path, new: Path, ours: Collection[str]) -> None:
+    def ignored(folder: str, _: object) -> Collection[str]:
+        return ours if Path(folder) == old else ()
+
+    shutil.copytree(old, new, symlinks=True, ignore=ignored, dirs_exist_ok=True)
+
+
+def _keep_permissions(target: Path, new: Path) -> None:
     """An output that its owner made private stays private."""
     with suppress(OSError):  # nothing to replace, or a file system without permissions
-        shutil.copymode(target, scratch)
+        shutil.copymode(target, new)
 
 
 @contextmanager
@@ -138,7 +180,8 @@ def _explained(path: PathLike, only: set[int] | None = None) -> Iterator[None]:
     except OSError as error:
         if only is not None and error.errno not in only:
             raise
+        final = re.sub(rf"{_PREFIX}\w+{_SUFFIX}.{_NEW}.", "", os.fspath(path))
         fix = "Free some space" if error.errno in _NO_ROOM else "Check the path and its permissions"
         raise WslabelError(
-            f"Cannot write {path}: {error.strerror}. {fix}, or choose another output."
+            f"Cannot write {final}: {error.strerror or error}. {fix}, or choose another output."
         ) from None

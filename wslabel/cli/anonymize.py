@@ -35,7 +35,7 @@ def anonymize(
     from wslabel.corpus.export import write
     from wslabel.output import protect_inputs
 
-    protect_inputs(output, texts)
+    protect_inputs(output, texts, model)
     documents = Reading(None, from_format, text_column).documents(texts)
 
     def results() -> Iterator["Document"]:

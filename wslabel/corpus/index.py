@@ -1,6 +1,7 @@
 """Write a corpus to disk, or add documents to one."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from wslabel.corpus.shard import Shard
 from wslabel.corpus.sharded import Reading, ShardedCorpus, Source, as_corpus, map_shards
 from wslabel.corpus.storage import (
     MANIFEST,
+    SHARD_FILES,
     Manifest,
     ShardFile,
     encode_shard,
@@ -19,8 +21,8 @@ from wslabel.corpus.storage import (
     write_manifest,
 )
 from wslabel.document import Document
-from wslabel.errors import WslabelError
-from wslabel.output import replace_folder
+from wslabel.errors import WslabelError, logger
+from wslabel.output import replace_file, replace_folder
 
 Progress = Callable[[int], object]  # told how many more documents are done
 
@@ -32,8 +34,8 @@ def write_corpus(
     layers: Collection[str],
     progress: Progress,
     scheduler: Scheduler = None,
-) -> Manifest:
-    """The folder appears whole or not at all."""
+) -> None:
+    """The corpus appears whole or not at all."""
     if unknown := set(layers) - PIPELINE_LAYERS:
         raise WslabelError(
             f"a pipeline computes no layer {min(unknown)!r}. "
@@ -44,20 +46,17 @@ def write_corpus(
     if only_tokenizes(pipeline) and set(layers) == PIPELINE_LAYERS:
         layers = ()  # all that it has
     manifest = Manifest(pipeline, sorted(layers))
-    with replace_folder(folder, MANIFEST) as scratch:
-        _write_shards(source, scratch, reading, manifest, progress, scheduler)
-    return manifest
+    with _changing(folder) if is_saved_corpus(folder) else replace_folder(folder, MANIFEST) as to:
+        _write_shards(source, to, reading, manifest, progress, scheduler)
 
 
 def add_to_corpus(
     source: Source, folder: Path, reading: Reading, progress: Progress, scheduler: Scheduler = None
-) -> Manifest:
-    """New documents get shards of their own. They count once the manifest names them."""
-    from filelock import FileLock
-
+) -> None:
+    """New documents get shards of their own."""
     if not is_saved_corpus(folder):
         raise WslabelError(f"{folder}: there is no corpus here to add to. Index one first.")
-    with FileLock(folder / ".lock"):
+    with _changing(folder):
         manifest = read_manifest(folder)
         if reading.pipeline not in (None, manifest.pipeline):
             raise WslabelError(
@@ -66,14 +65,28 @@ def add_to_corpus(
             )
         count = sum(file.documents for file in manifest.shards)
         documents = _new_only(reading.documents(source, first_position=count), folder)
+        _write_shards(documents, folder, Reading(), manifest, progress, scheduler)
+
+
+@contextmanager
+def _changing(folder: Path) -> Iterator[Path]:
+    """One run at a time. New shards lie beside the old, and count once the manifest names them."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / ".lock")
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        logger.info(f"Waiting for another run to finish writing {folder}.")
+        held = lock.acquire()
+    with held:
         try:
-            _write_shards(documents, folder, Reading(), manifest, progress, scheduler)
+            yield folder
         finally:
-            kept = {file.name for file in read_manifest(folder).shards}
-            for path in folder.glob(f"{'[0-9a-f]' * 32}.arrow"):
-                if path.name not in kept:
+            named = (folder / MANIFEST).read_bytes()  # not parsed: it may be of a newer format
+            for path in folder.glob(SHARD_FILES):
+                if path.name.encode() not in named:
                     path.unlink()
-    return manifest
 
 
 def _write_shards(
@@ -91,7 +104,8 @@ def _write_shards(
 
     reading = replace(reading, pipeline=manifest.pipeline)
     for file, content in map_shards(encode, source, reading, scheduler):
-        (folder / file.name).write_bytes(content)
+        with replace_file(folder / file.name) as stream:
+            stream.write(content)
         manifest.shards.append(file)
         progress(file.documents)
     write_manifest(folder, manifest)

@@ -28,7 +28,7 @@ _PASSAGES_PER_BATCH = 4
 
 
 class MissingPipeline(WslabelError):
-    """The spaCy pipeline is not installed."""
+    """The spaCy pipeline is not installed, or cannot be loaded."""
 
     def needed_by(self, user: str, layers: Collection[str]) -> WslabelError:
         needed = ", ".join(sorted(PIPELINE_LAYERS.intersection(layers)))
@@ -92,6 +92,16 @@ def load_pipeline(name: str) -> Any:
         raise MissingPipeline(
             f"the spaCy pipeline {name} is not installed. Install it with "
             f"`python -m spacy download {name}`, or name another with --pipeline."
+        ) from None
+    except (
+        ValueError,
+        ImportError,
+        AttributeError,
+    ) as error:  # damaged, or another kind of package
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise MissingPipeline(
+            f"spaCy cannot load the pipeline {name}: {cause}. Install it again, or name another "
+            "with --pipeline."
         ) from None
 
 

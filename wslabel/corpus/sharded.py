@@ -13,7 +13,7 @@ from wslabel.corpus.cluster import Scheduler, run_on_cluster
 from wslabel.corpus.parallel import run_tasks
 from wslabel.corpus.pipeline import DEFAULT_PIPELINE, add_layers, missing_layers
 from wslabel.corpus.shard import Shard
-from wslabel.corpus.storage import is_saved_corpus, read_manifest, read_shard
+from wslabel.corpus.storage import is_saved_corpus, shard_openers
 from wslabel.document import Document
 from wslabel.errors import logger
 from wslabel.formats import read_documents
@@ -35,8 +35,11 @@ class ShardedCorpus:
     def __iter__(self) -> Iterator[Document]:
         return chain.from_iterable(shard.documents() for shard in self.shards)
 
-    def __getitem__(self, index: int) -> Document:
+    def __getitem__(self, index: int | slice) -> Any:
+        """A document, or a list of them."""
         number = range(len(self))[index]
+        if isinstance(number, range):
+            return [*map(self.__getitem__, number)]
         for shard in self.shards:
             if number < len(shard):
                 break
@@ -121,12 +124,10 @@ def map_shards(
     return run_on_cluster(work, openers, scheduler)
 
 
-def _openers(source: Any, reading: Reading) -> Iterator[Callable[[], Shard]]:
+def _openers(source: Any, reading: Reading) -> Iterable[Callable[[], Shard]]:
     """Cheap to send: a worker maps or builds its own shard."""
     if is_saved_corpus(source):
-        manifest = read_manifest(Path(source))
-        pipeline = reading.pipeline or manifest.pipeline
-        return (partial(read_shard, Path(source), file, pipeline) for file in manifest.shards)
+        return shard_openers(Path(source), reading.pipeline)
     pipeline = reading.pipeline or DEFAULT_PIPELINE
     batched = batches(reading.documents(source), reading.shard_characters)
     return (partial(build_shard, batch, pipeline) for batch in batched)

@@ -3,9 +3,13 @@
 import hashlib
 import io
 import json
+import math
+import os
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 import numpy as np
 
@@ -17,9 +21,11 @@ from wslabel.errors import WslabelError
 from wslabel.output import replace_file
 
 MANIFEST = "wslabel-corpus.json"
+SHARD_FILES = "[0-9a-f]" * 32 + ".arrow"
 # A shard's file names its arrays after the fields of these classes: renaming one of the
 # fields changes the format.
 FORMAT_VERSION = 1
+_ALWAYS_CHECKED = 200_000_000  # bytes of a corpus; a digest costs about a second a gigabyte
 _PARTS = {part.__name__: part for part in (Shard, Columns, Graph, Strings)}
 
 
@@ -36,10 +42,12 @@ class Manifest:
     pipeline: str
     layers: list[str]  # computed when indexing, and so for documents that are added
     shards: list[ShardFile] = field(default_factory=list)
+    named_by_digest: bool = True  # the first corpora of format 1 have random names
 
 
 def is_saved_corpus(source: object) -> bool:
-    return isinstance(source, str | Path) and (Path(source) / MANIFEST).is_file()
+    # Path.is_file would raise, and quote it, if a long text were passed in place of a path.
+    return isinstance(source, str | os.PathLike) and os.path.isfile(Path(source, MANIFEST))  # noqa: PTH113
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -50,15 +58,23 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 def read_manifest(folder: Path) -> Manifest:
     try:
         stored = json.loads((folder / MANIFEST).read_bytes())
-        if stored["format"] != FORMAT_VERSION:
+        if stored["format"] > FORMAT_VERSION:
             raise WslabelError(
                 f"{folder}: the corpus has format {stored['format']}, and this wslabel reads "
                 f"format {FORMAT_VERSION}. Upgrade wslabel."
             )
-        shards = [ShardFile(**shard) for shard in stored["shards"]]
-        return Manifest(stored["pipeline"], stored["layers"], shards)
+        shards = [_checked(ShardFile(**shard)) for shard in stored["shards"]]
+        named_by_digest = stored.get("named_by_digest", False)
+        return _checked(Manifest(stored["pipeline"], stored["layers"], shards, named_by_digest))
     except (ValueError, KeyError, TypeError):
         raise _damaged(folder / MANIFEST) from None
+
+
+def _checked(record: Any) -> Any:
+    for part in fields(record):
+        if not isinstance(getattr(record, part.name), get_origin(part.type) or part.type):
+            raise TypeError(part.name)
+    return record
 
 
 def encode_shard(shard: Shard) -> tuple[ShardFile, bytes]:
@@ -82,11 +98,24 @@ def encode_shard(shard: Shard) -> tuple[ShardFile, bytes]:
     with pa.ipc.new_file(file := io.BytesIO(), batch.schema) as writer:
         writer.write_batch(batch)
     content = file.getvalue()
-    name = f"{hashlib.sha256(content).hexdigest()[:32]}.arrow"
-    return ShardFile(name, len(content), len(shard), shard.token_count), content
+    return ShardFile(_name_of(content), len(content), len(shard), shard.token_count), content
 
 
-def read_shard(folder: Path, file: ShardFile, pipeline: str) -> Shard:
+def shard_openers(folder: Path, pipeline: str | None) -> list[Callable[[], Shard]]:
+    """A damaged shard could crash a kernel, so each is checked against its name's digest.
+
+    A large corpus must open at once: there, only a shard that is younger than the manifest is.
+    """
+    manifest = read_manifest(folder)
+    is_large = sum(file.bytes for file in manifest.shards) > _ALWAYS_CHECKED
+    trusted_until = (folder / MANIFEST).stat().st_mtime if is_large else -math.inf
+    if not manifest.named_by_digest:
+        trusted_until = math.inf
+    read = partial(_read_shard, folder, pipeline or manifest.pipeline, trusted_until)
+    return [partial(read, file) for file in manifest.shards]
+
+
+def _read_shard(folder: Path, pipeline: str, trusted_until: float, file: ShardFile) -> Shard:
     import pyarrow as pa
 
     def restore(stored: dict[str, Any]) -> Any:
@@ -102,15 +131,21 @@ def read_shard(folder: Path, file: ShardFile, pipeline: str) -> Shard:
     try:
         # The mapping outlives the file handle, so a corpus of any size holds no file open.
         with pa.memory_map(str(path)) as source:
-            if source.size() != file.bytes:
-                raise _damaged(path)
-            batch = pa.ipc.open_file(source).get_batch(0)
+            content = source.read_buffer()
+        is_trusted = path.stat().st_mtime <= trusted_until
+        if len(content) != file.bytes or not (is_trusted or _name_of(content) == path.name):
+            raise _damaged(path)
+        batch = pa.ipc.open_file(content).get_batch(0)
         shard: Shard = json.loads(batch.schema.metadata[b"layout"], object_hook=restore)
     except (OSError, ValueError, KeyError, TypeError):
         raise _damaged(path) from None
     shard.pipeline = pipeline
     shard.voters = [(source, label, veto) for source, label, veto in shard.voters]
     return shard
+
+
+def _name_of(content: bytes) -> str:
+    return f"{hashlib.sha256(content).hexdigest()[:32]}.arrow"
 
 
 def _damaged(path: Path) -> WslabelError:

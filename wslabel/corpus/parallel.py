@@ -2,13 +2,17 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from wslabel.errors import WslabelError
 from wslabel.lean_imports import claim_process
 
 Task = TypeVar("Task")
@@ -59,13 +63,37 @@ def _run_in_workers(function: Callable[[Task], Result], tasks: Iterator[Task]) -
         workers, initializer=_start_worker, initargs=(function,), env=_ONE_THREAD
     )
     try:
-        running = deque(pool.submit(_work, task) for task in islice(tasks, 2 * workers))
+        first = next(tasks)
+        with _interrupts_held():  # the first task starts the workers
+            running = deque([pool.submit(_work, first)])
+        running.extend(pool.submit(_work, task) for task in islice(tasks, 2 * workers - 1))
         while running:
             result = running.popleft().result()
             running.extend(pool.submit(_work, task) for task in islice(tasks, 1))
             yield result
+    except BrokenExecutor:
+        raise WslabelError(
+            "A worker process died, most likely for lack of memory. Close other programs, or set "
+            "LOKY_MAX_CPU_COUNT=1 to work in one process."
+        ) from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A child inherits the mask. Without it, Ctrl-C during its imports prints a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # its start would lift the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _work(task: Any) -> Any:

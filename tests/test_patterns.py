@@ -174,7 +174,8 @@ def test_given_layers_are_kept_where_others_are_computed():
         ("[tag=/n.*/]", "never produces any tag that fits"),
         ("[entity=LOCATION]", "never produces the entity LOCATION"),
         ("ate >nmod_with []", "never produces the edge label nmod_with; spaCy goes through"),
-        ('"New York"', "is several tokens in a text; write new york"),
+        ('[word="New York"]', "is several tokens in a text; write New York"),
+        ('"well-known"', 'is several tokens in a text; write well "-" known'),
     ],
 )
 def test_a_test_that_can_never_hold_is_named(pattern, message, caplog):
@@ -188,6 +189,11 @@ def test_a_label_that_is_merely_absent_is_not_reported(caplog):
     assert not caplog.text
 
 
-def test_a_clitic_is_not_taken_for_several_tokens(caplog):
-    assert len(wslabel.read(["I'm here"]).search(pattern := """I "'m\"""")) == 1
-    assert not wslabel.read(["I am here"]).search(pattern) and not caplog.text
+@pytest.mark.parametrize(
+    ("word", "text"),
+    [("'m", "I'm"), ("'re", "we're"), ("u.s.", "the U.S. army"), ("mr.", "Mr. Bo"),
+     ("so that", "so\nthat"), ("10 000", {"text": "10 000", "tokens": [{"start": 0, "end": 6}]})],
+)  # fmt: skip
+def test_what_can_match_is_not_taken_for_several_tokens(word, text, caplog):
+    assert len(texts(text, f'"{word}"')) == 1
+    assert not texts("nothing here", f'"{word}"') and not caplog.text

@@ -1,6 +1,6 @@
 """The aggregators by name, and what a learned one keeps of its corpus."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
@@ -41,12 +41,14 @@ def fit_aggregator(name: str | None, parts: Iterable[ShardVotes]) -> Aggregator:
     """None names the default. Only a learned one reads `parts`, and only their beginning."""
     if name not in _LEARNED:
         return Aggregator(name) if name else Aggregator()
-    return Aggregator(name, import_module(_LEARNED[name]).fit([*_beginning(parts)]))
+    return Aggregator(name, import_module(_LEARNED[name]).fit(parts_to_fit(name, parts)))
 
 
-def _beginning(parts: Iterable[ShardVotes]) -> Iterator[ShardVotes]:
-    tokens = 0
-    for part in parts:
-        yield part
+def parts_to_fit(name: str | None, parts: Iterable[ShardVotes]) -> list[ShardVotes]:
+    """The beginning of `parts` that an aggregator learns from. No more than that is read."""
+    taken, tokens = [], 0
+    for part in parts if name in _LEARNED else ():
+        taken.append(part)
         if (tokens := tokens + part.shard.token_count) >= _FITTED_TOKENS:
-            return
+            break
+    return taken

@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from wslabel.aggregate.majority import count_tokens, source_ids
+from wslabel.aggregate.majority import count_tokens
+from wslabel.aggregate.segments import segments
 from wslabel.aggregate.weak_labels import WeakLabels
-from wslabel.corpus.arrays import Array, bounds, spread
+from wslabel.corpus.arrays import Array, paired
+from wslabel.patterns.jit import kernel
 from wslabel.rules import ShardVotes
+from wslabel.rules.vote_arrays import changes
 
 # Rules of one label that differ on a span's ends are mostly both right, and the longer is whole.
 _MARGIN_WITHIN_A_LABEL = 2
@@ -20,30 +23,48 @@ def consensus_vote(votes: ShardVotes) -> WeakLabels:
     much. So a vote that overlaps no other always stays.
     """
     standing = np.flatnonzero(votes.standing)
-    if not len(standing):
+    if len(standing) < 2:
         return count_tokens(votes, standing)
-    starts, ends = votes.start[standing], votes.end[standing]
-    labels, sources = (ids[votes.voter[standing]] for ids in (votes.label_ids, source_ids(votes)))
-    places = _numbered(starts.astype(np.int64) << 32 | ends)
-    spans = _numbered(places << 32 | labels)
-    support = np.bincount(np.unique(spans << 32 | sources) >> 32)
-    weights = (support[spans] + _TIE_TO_THE_LONGER) * (ends - starts)
+    voters, places = votes.voter[standing], paired(votes.start[standing], votes.end[standing])
+    keys = [votes.source_ids[voters], places, votes.label_ids[voters]]
+    order = np.lexsort(keys)
+    standing, sources, places, labels = (column[order] for column in (standing, *keys))
 
-    owners, tokens = spread(starts, ends)
-    own = weights[owners]
-    heaviest = _most(own, tokens)
-    heaviest_alike = _most(own, _numbered(tokens.astype(np.int64) << 32 | labels[owners]))
-    is_beaten = (heaviest > heaviest_alike) | (heaviest_alike > _MARGIN_WITHIN_A_LABEL * own)
-    is_struck = np.logical_or.reduceat(is_beaten, bounds(ends - starts)[:-1])
-    return count_tokens(votes, standing[~is_struck])
-
-
-def _numbered(keys: Array) -> Array:
-    return np.unique(keys, return_inverse=True)[1]
+    opens = changes(labels, places)
+    spans, examples = opens.cumsum() - 1, standing[opens]
+    starts, ends = votes.start[examples], votes.end[examples]
+    support = np.bincount(spans[opens | changes(sources)])
+    weights = (support + _TIE_TO_THE_LONGER) * (ends - starts)
+    cuts, firsts, lasts = segments(starts, ends)
+    is_struck = np.zeros(len(weights), bool)
+    _strike(labels[opens], firsts, lasts, weights, np.zeros((2, len(cuts))), is_struck)
+    return count_tokens(votes, standing[~is_struck[spans]])
 
 
-def _most(values: Array, groups: Array) -> Array:
-    """For each value, the greatest of its group."""
-    greatest = np.zeros(groups.max() + 1, values.dtype)
-    np.maximum.at(greatest, groups, values)
-    return greatest[groups]
+@kernel
+def _strike(
+    labels: Array, firsts: Array, lasts: Array, weights: Array, scratch: Array, is_struck: Array
+) -> None:
+    """Spans come by label. `heaviest_alike` is by segment, for one label at a time."""
+    heaviest, heaviest_alike = scratch[0], scratch[1]
+    _weigh(firsts, lasts, weights, heaviest)
+    low = 0
+    for high in range(1, len(labels) + 1):
+        if high < len(labels) and labels[high] == labels[low]:
+            continue
+        _weigh(firsts[low:high], lasts[low:high], weights[low:high], heaviest_alike)
+        for span in range(low, high):
+            for at in range(firsts[span], lasts[span]):
+                is_struck[span] |= heaviest[at] > heaviest_alike[at]
+                is_struck[span] |= heaviest_alike[at] > _MARGIN_WITHIN_A_LABEL * weights[span]
+        for span in range(low, high):
+            for at in range(firsts[span], lasts[span]):
+                heaviest_alike[at] = 0
+        low = high
+
+
+@kernel
+def _weigh(firsts: Array, lasts: Array, weights: Array, heaviest: Array) -> None:
+    for span in range(len(weights)):
+        for at in range(firsts[span], lasts[span]):
+            heaviest[at] = max(heaviest[at], weights[span])

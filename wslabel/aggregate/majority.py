@@ -2,9 +2,16 @@
 
 import numpy as np
 
+from wslabel.aggregate.segments import segments
 from wslabel.aggregate.weak_labels import WeakLabels
-from wslabel.corpus.arrays import Array, spread
+from wslabel.corpus.arrays import Array, paired
+from wslabel.patterns.jit import kernel
 from wslabel.rules import ShardVotes
+from wslabel.rules.vote_arrays import changes
+
+# A label's tally on one segment. JOINED says that a vote reaches in from the segment before.
+_LABEL, _SUPPORT, _LONGEST, _JOINED, _LAST_SOURCE = range(5)
+_NONE = -1
 
 
 def majority_vote(votes: ShardVotes) -> WeakLabels:
@@ -19,32 +26,45 @@ def majority_vote(votes: ShardVotes) -> WeakLabels:
 def count_tokens(votes: ShardVotes, counted: Array) -> WeakLabels:
     """The majority of the votes that `counted` selects."""
     voters, starts, ends = (a[counted] for a in (votes.voter, votes.start, votes.end))
-    owners, tokens = spread(starts, ends)
-    labels, sources = votes.label_ids[voters][owners], source_ids(votes)[voters][owners]
-    order = np.lexsort([sources, labels, tokens])
-    owners, tokens, labels, sources = (a[order] for a in (owners, tokens, labels, sources))
-
-    options = np.flatnonzero(_changes(tokens, labels))  # one per token and label
-    if not len(options):
+    labels, sources = votes.label_ids[voters], votes.source_ids[voters]
+    if not len(voters):
         return WeakLabels(votes, starts, ends, labels)
-    support = np.add.reduceat(_changes(tokens, labels, sources).astype(np.int64), options)
-    longest = np.maximum.reduceat((ends - starts)[owners], options)
-    joined = np.logical_or.reduceat(starts[owners] < tokens, options)
-    tokens, labels = tokens[options], labels[options]
-    ranked = np.lexsort([labels, -longest, -support, tokens])
-    won = ranked[_changes(tokens[ranked])]
+    cuts, firsts, lasts = segments(starts, ends)
+    current, best = np.full((2, len(cuts), 5), _NONE)  # the last segment stays empty
+    order = paired(labels, sources).argsort()
+    _tally(order, labels, sources, firsts, lasts, cuts, current, best)
 
-    tokens, labels = tokens[won], labels[won]
-    opens = _changes(labels) | ~joined[won]
-    closes = np.append(opens[1:], True)
-    return WeakLabels(votes, tokens[opens], tokens[closes] + 1, labels[opens])
+    edges = np.flatnonzero(changes(best[:, _LABEL]) | (best[:, _JOINED] == 0))
+    is_span = best[edges[:-1], _LABEL] != _NONE
+    opens, closes = edges[:-1][is_span], edges[1:][is_span]
+    return WeakLabels(votes, cuts[opens], cuts[closes], best[opens, _LABEL])
 
 
-def source_ids(votes: ShardVotes) -> Array:
-    """By voter. A rule that gives several labels is one source."""
-    return np.unique([voter.source for voter in votes.voters], return_inverse=True)[1]
-
-
-def _changes(*columns: Array) -> Array:
-    """Whether each row differs from the one before it."""
-    return np.logical_or.reduce([np.diff(column, prepend=-1) != 0 for column in columns])
+@kernel
+def _tally(
+    order: Array,
+    labels: Array,
+    sources: Array,
+    firsts: Array,
+    lasts: Array,
+    cuts: Array,
+    current: Array,
+    best: Array,
+) -> None:
+    """Votes come by label and source, so a segment needs only the current tally and the best."""
+    for vote in order:
+        label, length = labels[vote], cuts[lasts[vote]] - cuts[firsts[vote]]
+        for at in range(firsts[vote], lasts[vote]):
+            if current[at, _LABEL] != label:
+                current[at, _LABEL], current[at, _LAST_SOURCE] = label, _NONE
+                current[at, _SUPPORT] = current[at, _LONGEST] = current[at, _JOINED] = 0
+            current[at, _SUPPORT] += current[at, _LAST_SOURCE] != sources[vote]
+            current[at, _LAST_SOURCE] = sources[vote]
+            current[at, _LONGEST] = max(current[at, _LONGEST], length)
+            current[at, _JOINED] |= at > firsts[vote]
+            lead = current[at, _SUPPORT] - best[at, _SUPPORT]
+            if lead == 0:
+                lead = current[at, _LONGEST] - best[at, _LONGEST]
+            if lead > 0 or best[at, _LABEL] == label:
+                for column in range(_LAST_SOURCE):
+                    best[at, column] = current[at, column]

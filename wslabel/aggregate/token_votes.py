@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -31,9 +33,9 @@ class TokenVotes:
         numbers = [(sources.get(v.source, 0), labels.get(v.label, 0)) for v in votes.voters]
         known = votes.standing & _is_known(votes, repertoire)
         voters = np.array(numbers, np.int64).reshape(-1, 2)[votes.voter[known]]
-        rows = np.unique(np.column_stack([votes.start[known], votes.end[known], voters]), axis=0)
-        by_source = (rows[rows[:, 2] == source].tolist() for source in np.unique(rows[:, 2]))
-        kept = [row for own in by_source for row in union_spans(own)]
+        rows = np.column_stack([votes.start[known], votes.end[known], voters])
+        rows = rows[np.lexsort(rows.T[[3, 1, 0, 2]])]
+        kept = [row for _, own in groupby(rows.tolist(), itemgetter(2)) for row in union_spans(own)]
         start, end, source, label = np.array(kept, np.int64).reshape(-1, 4).T
         owner, token = spread(start, end)
         order = token.argsort(kind="stable")

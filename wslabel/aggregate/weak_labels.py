@@ -1,15 +1,16 @@
 """The spans that the votes come to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from wslabel.corpus.arrays import Array, spread
-from wslabel.document import Document, Span
+from wslabel.corpus.arrays import Array, paired, spread, unpaired
+from wslabel.document import TRAINED_ON, Document, Span
 from wslabel.rules import ShardVotes
+from wslabel.rules.vote_arrays import changes
 
 
 @dataclass
@@ -37,10 +38,10 @@ class WeakLabels:
             self.end.searchsorted(starts, "right"), self.start.searchsorted(ends)
         )
         agrees = votes.label_ids[voters[touching]] == self.label[spans]
-        names, name_ids = np.unique([voter.source for voter in votes.voters], return_inverse=True)
-        pairs = np.unique(spans[agrees] << 32 | name_ids[voters[touching[agrees]]])
-        listed = names[pairs & 0xFFFFFFFF].tolist()
-        cuts = (pairs >> 32).searchsorted(np.arange(len(self) + 1)).tolist()
+        pairs = np.sort(paired(spans[agrees], votes.source_ids[voters[touching[agrees]]]))
+        spans, source_ids = unpaired(pairs[changes(pairs)])
+        listed = [*map(votes.sources.__getitem__, source_ids.tolist())]
+        cuts = spans.searchsorted(np.arange(len(self) + 1)).tolist()
         return [tuple(listed[first:end]) for first, end in pairwise(cuts)]
 
     def documents(self, tokenized: bool = False) -> Iterator[Document]:
@@ -53,4 +54,6 @@ class WeakLabels:
         relations = self.votes.relations()
         for number, (first, end) in enumerate(pairwise(cuts)):
             document = shard.tokenized(number) if tokenized else shard.document(number)
-            yield replace(document, spans=spans[first:end], relations=relations.get(number, []))
+            document.spans, document.relations = spans[first:end], relations.get(number, [])
+            document.extra.pop(TRAINED_ON, None)  # it was about the spans that these replace
+            yield document

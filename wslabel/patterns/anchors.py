@@ -84,6 +84,12 @@ def hop_anchors(source: s.Surface, hops: s.Hops) -> list[Anchor]:
     return inside + _destinations(hops)
 
 
+def argument_anchors(event: s.Event) -> list[Anchor]:
+    """What a trigger needs if its required arguments are to have fillers."""
+    required = [argument for argument in event.arguments if argument.least]
+    return [anchor for argument in required for anchor in hop_anchors(event.trigger, argument.hops)]
+
+
 def _destinations(hops: s.Hops) -> list[Anchor]:
     found: list[Anchor] = []
     for hop in hops:

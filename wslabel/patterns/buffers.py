@@ -1,22 +1,14 @@
 """The arrays that the matching kernels work on.
 
-No kernel allocates, so numba's reference counting is off. One that runs out of room returns
-FULL, and is run again with larger buffers.
+They allocate none. One that runs out of room returns FULL, and is run again with larger buffers.
 """
 
 import threading
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from wslabel.corpus.arrays import Array
-from wslabel.lean_imports import prepare_numba
-
-prepare_numba()
-kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
-# Passing the arrays costs more than a short search does, so hot helpers are inlined.
-inlined = njit(nogil=True, _nrt=False, forceinline=True)  # type: ignore[call-overload]
 
 NONE, FULL = -1, -2
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from wslabel.corpus.normalize import normalize
 from wslabel.patterns import syntax as s
 from wslabel.patterns.errors import PatternError
-from wslabel.patterns.regexes import RegexError, token_regex
+from wslabel.patterns.regex_syntax import RegexError
+from wslabel.patterns.regexes import token_regex
 
 MOST_REPEATS = 1000
 
@@ -133,8 +135,14 @@ class Builder:
     def token(self, constraint: s.Constraint | None) -> s.Token:
         return s.Token(constraint)
 
-    def word(self, value: Any, fuzzy: Any = None) -> s.Token:
-        return s.Token(self._test("norm", value, value, fuzzy))
+    def word(self, value: Any, fuzzy: Any = None) -> s.Token | s.Choice:
+        """Words in one pair of quotes are a phrase, or a token of an input that has such."""
+        test = self._test("norm", value, value, fuzzy)
+        words = test.values[0].split() if value.type == "QUOTED" else []
+        if len(words) < 2:
+            return s.Token(test)
+        phrase = s.Chain(tuple(s.Token(replace(test, values=(word,))) for word in words))
+        return s.Choice((phrase, s.Token(test)))
 
     def mention(self, label: Any) -> s.Mention:
         return s.Mention(_unquote(label))

@@ -3,17 +3,20 @@
 import json
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Strings
+from wslabel.corpus.language import language_of
+from wslabel.corpus.normalize import fold
+from wslabel.corpus.pipeline import WORD_LAYERS
 from wslabel.corpus.tokenizer import tokenize
 from wslabel.patterns import syntax as s
-from wslabel.patterns.lookup import passing
 from wslabel.patterns.parser import quote
 from wslabel.patterns.pattern import Pattern
+from wslabel.patterns.verdicts import passing
 
 Inventory = set[tuple[str, str]]  # the layers and values that a corpus has
 
@@ -25,6 +28,7 @@ _KINDS = {
     "incoming": "edge label",
     "outgoing": "edge label",
 }
+_MOST_REMEMBERED_WORDS = 1 << 16
 _UNIVERSAL_POS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 
 
@@ -41,23 +45,37 @@ def inventory(shard: Shard, layers: Collection[str]) -> Inventory:
 
 
 def diagnose(pattern: Pattern, present: Inventory, pipeline: str, matched: bool) -> Iterator[str]:
-    for test in dict.fromkeys(pattern.tests):
-        if test.layer in _KINDS:
-            yield from _unknown_labels(test, present, pipeline)
-        elif test.kind == "equal" and test.layer in ("norm", "word", "raw") and not matched:
-            for value in (value for value in test.values if not value.isalpha()):
-                words = tokenize(value)
-                if len(words.ids) > 1 and not _is_clitic(value):
-                    parts = " ".join(quote(words.spellings[id_]) for id_ in words.ids)
-                    yield f"{quote(value)} is several tokens in a text; write {parts}"
+    for test in filter(has_fixed_values, dict.fromkeys(pattern.tests)):
+        yield from unknown_labels(test, present, pipeline)
+    if not matched:
+        yield from filter(None, (split_words(word, pipeline) for word in maybe_split(pattern)))
 
 
-def _is_clitic(value: str) -> bool:
-    """`'m` is one token after `I`, though two alone."""
-    return value[0] in "'’" and value[1:].isalpha()
+def has_fixed_values(test: s.Test) -> bool:
+    return test.layer in _KINDS
 
 
-def _unknown_labels(test: s.Test, present: Inventory, pipeline: str) -> Iterator[str]:
+def maybe_split(pattern: Pattern) -> list[str]:
+    """The words of a pattern that a tokenizer might cut."""
+    tests = (test for test in pattern.tests if test.layer in WORD_LAYERS and test.kind == "equal")
+    words = dict.fromkeys(word for test in tests for word in test.values)
+    phrases = {word for word in words if " " in word and words.keys() >= {*word.split()}}
+    return [word for word in words if not (word.isalpha() or word.isdigit() or word in phrases)]
+
+
+@lru_cache(_MOST_REMEMBERED_WORDS)
+def split_words(word: str, pipeline: str) -> str | None:
+    """The cause, if it is never one token. `u.s.` is one in capitals, and `'m` after `I`."""
+    language = language_of(pipeline)
+    alone = tokenize(word, language)
+    in_texts = tokenize(f"{word.upper()} {word.title()} I{word} we{word}", language)
+    if len(alone.ids) < 2 or fold(word) in map(fold, in_texts.spellings):
+        return None
+    parts = " ".join(quote(alone.spellings[id_]) for id_ in alone.ids)
+    return f"{quote(word)} is several tokens in a text; write {parts}"
+
+
+def unknown_labels(test: s.Test, present: Inventory, pipeline: str) -> Iterator[str]:
     kind = _KINDS[test.layer]
     if test.kind == "equal" and all((kind, value) in present for value in test.values):
         return

@@ -5,9 +5,9 @@ from math import comb
 import numpy as np
 
 from wslabel.corpus import Shard
-from wslabel.corpus.arrays import Array, bounds, spread
+from wslabel.corpus.arrays import Array, bounds, paired, spread, unpaired
 from wslabel.patterns import syntax as s
-from wslabel.patterns.anchors import hop_anchors
+from wslabel.patterns.anchors import argument_anchors
 from wslabel.patterns.automaton import MOST_CANDIDATES, TooManyMatches
 from wslabel.patterns.found import END, MATCH, OWNER, START, Found
 from wslabel.patterns.opcodes import FAR
@@ -21,9 +21,7 @@ class EventMatcher:
     """An event's span is its trigger's, and its captures are its arguments."""
 
     def __init__(self, tree: s.Event, drop_trigger_overlaps: bool) -> None:
-        required = [argument for argument in tree.arguments if argument.least]
-        hints = [hint for argument in required for hint in hop_anchors(tree.trigger, argument.hops)]
-        self._trigger = SurfaceMatcher(tree.trigger, hints)
+        self._trigger = SurfaceMatcher(tree.trigger, argument_anchors(tree))
         self._arguments = [(argument, HopMatcher(argument.hops)) for argument in tree.arguments]
         self._drop_trigger_overlaps = drop_trigger_overlaps
 
@@ -83,9 +81,9 @@ def _per_trigger(found: Found, triggers: int) -> Array:
 
 def _binomials(totals: Array, picks: Array) -> Array:
     """Cut off just above the limit, so that they fit in an array."""
-    pairs, inverse = np.unique(totals << 32 | picks, return_inverse=True)
+    pairs, inverse = np.unique(paired(totals, picks), return_inverse=True)
     limit = MOST_EVENTS_PER_TRIGGER + 1
-    values = [min(comb(pair >> 32, pair & 0xFFFFFFFF), limit) for pair in pairs.tolist()]
+    values = [min(comb(total, pick), limit) for total, pick in zip(*unpaired(pairs))]
     return np.array(values, np.int64)[inverse]
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import numpy as np
 
-from wslabel.corpus.arrays import Array, bounds, spread
+from wslabel.corpus.arrays import Array, bounds, paired, spread
 from wslabel.patterns.compiler import CaptureName
 
 OWNER, SENTENCE, START, END, CHOICES = range(5)
@@ -36,14 +37,16 @@ class Found:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Found"]) -> "Found":
+        parts = [part for part in parts if len(part)]
         if len(parts) < 2:
             return parts[0] if parts else cls()
         whole = cls(np.concatenate([part.rows for part in parts]))
-        shifts = bounds([*map(len, parts)])
+        shifts = accumulate(map(len, parts), initial=0)
         return whole.with_captures(
             *[
-                cls(whole.rows, p.captures + np.array([shift, 0, 0, 0]), p.names)
-                for p, shift in zip(parts, shifts)
+                cls(whole.rows, part.captures + np.array([shift, 0, 0, 0]), part.names)
+                for part, shift in zip(parts, shifts)
+                if len(part.captures)
             ]
         )
 
@@ -97,4 +100,4 @@ class Found:
 
     def span_keys(self) -> Array:
         """One number per row that is equal for equal spans, and sorts as they do."""
-        return self.rows[:, START] << 32 | self.rows[:, END]
+        return paired(self.rows[:, START], self.rows[:, END])

@@ -1,7 +1,8 @@
 """The compiled search: depth-first in order of preference, never trying a state twice."""
 
 from wslabel.corpus.arrays import Array
-from wslabel.patterns.buffers import FULL, NONE, Scratch, Tokens, inlined
+from wslabel.patterns.buffers import FULL, NONE, Scratch, Tokens
+from wslabel.patterns.jit import inlined
 from wslabel.patterns.opcodes import (
     ADVANCE,
     CLOSE,

@@ -1,32 +1,39 @@
 """Settle each test once per vocabulary entry: a test becomes ranges of ids."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numba import njit
 
-from wslabel.corpus.arrays import Array, Strings, bounds
+from wslabel.corpus.arrays import Array, Strings, bounds, paired, unpaired
 from wslabel.corpus.columns import Columns
 from wslabel.patterns import syntax as s
+from wslabel.patterns.jit import allocating_kernel
+from wslabel.patterns.verdicts import Verdicts, passing
 
-_MOST_EDITS = 2
 _MOST_REMEMBERED = 4096  # tests per shard
+_VALUES_PER_TEST = 100  # starting one test on a whole vocabulary costs as much as so many values
 
 
 class Lookup:
     """The tests of one program."""
 
     def __init__(self, tests: Sequence[s.Test]) -> None:
-        self._tests = list(tests)
         self._layers = sorted({test.layer for test in tests})
         self._layer_of_test = np.array([self._layers.index(test.layer) for test in tests], np.intp)
         literals = [test.values if test.kind == "equal" else () for test in tests]
         self._values = Strings.of(value for values in literals for value in values)
         self._value_starts = bounds([*map(len, literals)])
-        self._computed = [number for number, test in enumerate(tests) if test.kind != "equal"]
+        # Literals are found by binary search, unless their layer holds sets of values.
+        self._groups: dict[tuple[str, bool], _Group] = {}
+        for number, test in enumerate(tests):
+            key = test.layer, test.kind == "equal"
+            self._groups.setdefault(key, _Group()).tests[number] = test
 
     def bind(self, columns: Columns) -> tuple[Array, Array]:
-        """Each test's layer and ranges, as `kernel.Tokens` holds them."""
+        """Each test's layer and ranges, as `buffers.Tokens` holds them."""
         rows = np.array([columns.rows.get(layer, -1) for layer in self._layers], np.int64)
         tests, ranges = _find_values(
             rows[self._layer_of_test],
@@ -37,21 +44,40 @@ class Lookup:
             columns.vocabulary.offsets,
             columns.layer_starts,
         )
-        computed = self._computed
-        if any(layer in columns.with_sets for layer in self._layers):
-            computed = [
-                number
-                for number, test in enumerate(self._tests)
-                if test.kind != "equal" or test.layer in columns.with_sets
-            ]
-        if not computed:
-            return tests, ranges
-        parts, count = [ranges], len(ranges)
-        for number in computed:
-            parts.append(passing_ranges(self._tests[number], columns))
-            tests[number, 1] = count
-            tests[number, 2] = count = count + len(parts[-1])
-        return tests, np.concatenate(parts)
+        for (layer, is_literal), group in self._groups.items():
+            if layer in columns.rows and (not is_literal or layer in columns.with_sets):
+                more, cuts = group.ranges(layer, columns)
+                cuts += len(ranges)
+                tests[group.numbers, 1], tests[group.numbers, 2] = cuts[:-1], cuts[1:]
+                ranges = np.concatenate([ranges, more])
+        return tests, ranges
+
+
+class _Group:
+    """Tests of one layer, by their numbers."""
+
+    def __init__(self) -> None:
+        self.tests: dict[int, s.Test] = {}
+
+    @cached_property
+    def numbers(self) -> Array:
+        return np.array([*self.tests])
+
+    @cached_property
+    def _verdicts(self) -> Verdicts:
+        return Verdicts([*self.tests.values()])
+
+    def ranges(self, layer: str, columns: Columns) -> tuple[Array, Array]:
+        """The ranges of one test after another, and their bounds."""
+        values, ids = columns.members(layer)
+        if len(values) > _VALUES_PER_TEST * len(self.tests):
+            parts = [passing_ranges(test, columns) for test in self.tests.values()]
+            return np.concatenate(parts), bounds([*map(len, parts)])
+        passed = [*map(self._verdicts.passed_by, values)]
+        indices = np.fromiter(chain.from_iterable(passed), np.int64)
+        indices, ids = unpaired(np.sort(paired(indices, ids.repeat([*map(len, passed)]))))
+        counts = np.bincount(indices, minlength=len(self.tests))
+        return ids[:, None] + np.array([0, 1]), bounds(counts)
 
 
 def passing_ranges(test: s.Test, columns: Columns) -> Array:
@@ -73,33 +99,7 @@ def passing_ranges(test: s.Test, columns: Columns) -> Array:
     return ranges
 
 
-def passing(test: s.Test, values: Strings) -> Array:
-    """The indices of the values that pass a test."""
-    if not len(values):
-        return np.empty(0, np.intp)
-    if test.kind != "fuzzy":
-        import pyarrow.compute as arrow
-
-        if test.kind == "equal":
-            verdicts = arrow.is_in(values.to_arrow(), Strings.of(test.values).to_arrow())
-        else:
-            verdicts = arrow.match_substring_regex(values.to_arrow(), test.values[0])
-        bits = np.frombuffer(verdicts.buffers()[1], np.uint8)
-        return np.flatnonzero(np.unpackbits(bits, count=len(values), bitorder="little"))
-    [wanted] = test.values
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    near = process.extract(
-        wanted, [*values], scorer=OSA.distance, score_cutoff=_MOST_EDITS, limit=None
-    )
-    return np.array(
-        [index for value, edits, index in near if edits < max(1, min(len(value), len(wanted)))],
-        np.intp,
-    )
-
-
-@njit(cache=True)
+@allocating_kernel
 def _find_values(
     rows: Array,
     value_starts: Array,

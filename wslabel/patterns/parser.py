@@ -13,8 +13,9 @@ from wslabel.patterns.builder import Builder
 from wslabel.patterns.errors import PatternError
 
 DEEPEST_NESTING = 50
-LARGEST_PATTERN = 100_000  # tests and steps, with repeats written out
+LARGEST_PATTERN = 100_000  # steps
 LONGEST_PATTERN = 1_000_000  # characters
+CURLY_QUOTES = frozenset("‘’‚“”„")
 _HOP_SIZE, _ROUNDS_OF_AN_OPEN_GROUP = 100, 10
 
 # What to say when the parser could have gone on with one of these symbols; the first fits best.
@@ -35,7 +36,7 @@ def parse(pattern: str) -> s.Traversal | s.Event:
         cause = f"longer than {LONGEST_PATTERN:,} characters; use `terms` for a long list"
         raise PatternError(cause, pattern, LONGEST_PATTERN)
     tree: s.Traversal | s.Event = _build(_parse_tree(pattern), Builder(pattern))
-    if _size(tree) > LARGEST_PATTERN:
+    if steps(tree) > LARGEST_PATTERN:
         cause = f"more than {LARGEST_PATTERN:,} steps with its repeats written out; use * or +"
         raise PatternError(cause, pattern, 0)
     return tree
@@ -84,7 +85,9 @@ def _explain(error: Any, pattern: str, accepted: set[str], opened: list[Any]) ->
     character = pattern[offset : offset + 1]
     expected = (text for name, text in _EXPECTATIONS.items() if name in accepted)
     cause = next(expected, "this cannot stand here; quote it if it is a token")
-    if (named := re.match(r"\s*(\w+)\s*!?=", pattern)) and named[1] != "trigger":
+    if token is None and character in CURLY_QUOTES:
+        cause = "this is a curly quote; type a straight one, or put it inside straight ones"
+    elif (named := re.match(r"\s*(\w+)\s*!?=", pattern)) and named[1] != "trigger":
         cause = "a test goes in brackets, as in [tag=NN]; an event begins with `trigger =`"
         offset = named.start(1)
     elif token == "" and opened and "RPAR" in accepted:
@@ -104,8 +107,9 @@ def _build(tree: Any, builder: Builder) -> Any:
     return getattr(builder, tree.data)(*[_build(child, builder) for child in tree.children])
 
 
-def _size(tree: Any) -> int:
-    inner = sum(map(_size, s.children(tree)))
+def steps(tree: Any) -> int:
+    """The tests and steps of a pattern, with its repeats written out."""
+    inner = sum(map(steps, s.children(tree)))
     match tree:
         case s.Repeat(least=least, most=most):
             return (inner + 1) * max(1, least, most or 0)

@@ -10,11 +10,12 @@ from wslabel.corpus.arrays import Array, Strings
 from wslabel.corpus.graph import INCOMING, OUTGOING
 from wslabel.patterns import syntax as s
 from wslabel.patterns.automaton import MOST_CANDIDATES, TooManyMatches
-from wslabel.patterns.buffers import FULL, kernel
+from wslabel.patterns.buffers import FULL
 from wslabel.patterns.emitter import Emitter
 from wslabel.patterns.found import END, OWNER, SENTENCE, START
-from wslabel.patterns.lookup import passing
+from wslabel.patterns.jit import kernel
 from wslabel.patterns.opcodes import EXIT, SLOT, SPLIT, STEP, A, B
+from wslabel.patterns.verdicts import passing
 
 _NOBODY = -2
 

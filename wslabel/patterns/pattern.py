@@ -10,7 +10,7 @@ from wslabel.patterns import syntax as s
 from wslabel.patterns.errors import PatternError
 from wslabel.patterns.events import EventMatcher
 from wslabel.patterns.found import Found
-from wslabel.patterns.parser import parse
+from wslabel.patterns.parser import parse, steps
 from wslabel.patterns.traversal import Mentions, TraversalMatcher
 
 _KNOWN_LAYERS = PIPELINE_LAYERS | WORD_LAYERS
@@ -22,6 +22,7 @@ class Pattern:
     def __init__(self, text: str, drop_trigger_overlaps: bool = False) -> None:
         self.text = text
         self.tree = parse(text)
+        self.steps = steps(self.tree)
         self._drop_trigger_overlaps = drop_trigger_overlaps
         nodes = [*s.walk(self.tree)]
         self.tests = [node for node in nodes if isinstance(node, s.Test)]

@@ -1,12 +1,18 @@
 """Run the search over a shard: settle lookarounds, pick matches, and read off their captures."""
 
+import numpy as np
+
 from wslabel.corpus.arrays import Array
 from wslabel.corpus.shard import BLOCK_BITS
-from wslabel.patterns.buffers import FULL, NONE, Scratch, Tokens, kernel
+from wslabel.patterns.buffers import FULL, NONE, Scratch, Tokens
 from wslabel.patterns.compiler import Program
+from wslabel.patterns.jit import kernel
 from wslabel.patterns.kernel import push, search
 from wslabel.patterns.opcodes import CLOSE, OPEN, A
 from wslabel.patterns.starts import find_places
+
+# numba compiles a callee anew for each Python literal that it is given, but not for these.
+_ANY_END, _BEST_END, _ZERO = np.int64(NONE), np.False_, np.int64(0)
 
 
 @kernel
@@ -31,7 +37,7 @@ def _look_around(
         while start < high:
             start, count = search(
                 program.code, tokens, scratch, slots, entry, goal,
-                start + 1, high, low, high, NONE, behind == 1,
+                start + 1, high, low, high, _ANY_END, behind == 1,
             )  # fmt: skip
             if start == FULL:
                 return False
@@ -81,19 +87,9 @@ def _record_captures(
         task = scratch.tasks[tasks]
         scratch.clock[0] += 1
         start, marks = search(
-            code,
-            tokens,
-            scratch,
-            slots,
-            task[0],
-            task[1],
-            task[2],
-            task[2],
-            low,
-            high,
-            task[3],
-            False,
-        )
+            code, tokens, scratch, slots, task[0], task[1],
+            task[2], task[2], low, high, task[3], _BEST_END,
+        )  # fmt: skip
         if start == FULL:
             return FULL
 
@@ -114,23 +110,22 @@ def scan(
     If `given` is not NONE, only starts less than `widest` before that many `positions` count.
     """
     sentence_starts, matches = tokens.sentence_starts, scratch.matches
-    # Plain zeros would make numba compile each callee once more, for the literal.
-    match_count = capture_count = len(matches[:0])
+    match_count = capture_count = _ZERO
     for pattern in range(len(program.patterns)):
         entry, goal = program.patterns[pattern, 0], program.patterns[pattern, 1]
         every_end = every_candidate and program.patterns[pattern, 6] == 1
         has_looks = program.patterns[pattern, 4] < program.patterns[pattern, 5]
         has_captures = program.patterns[pattern, 7]
         count, near, far = find_places(program, tokens, scratch, pattern, given, widest)
-        sentence = low = high = cursor = 0
+        sentence = low = high = cursor = _ZERO
         for position in scratch.positions[:count]:
             if position >= high:
                 sentence = tokens.block_sentences[position >> BLOCK_BITS]
                 sentence += sentence_starts[sentence + 1] <= position
                 while sentence_starts[sentence + 1] <= position:
                     sentence += 1
-                cursor = low = sentence_starts[sentence]
-                high = sentence_starts[sentence + 1]
+                cursor = low = np.int64(sentence_starts[sentence])
+                high = np.int64(sentence_starts[sentence + 1])
                 if has_looks and not _look_around(
                     program, tokens, scratch, slots, pattern, low, high
                 ):
@@ -140,7 +135,7 @@ def scan(
             while cursor <= last:
                 start, number = search(
                     program.code, tokens, scratch, slots, entry, goal,
-                    cursor, last, low, high, NONE, every_end,
+                    cursor, last, low, high, _ANY_END, every_end,
                 )  # fmt: skip
                 if start == NONE:
                     cursor = last + 1

@@ -1,10 +1,10 @@
 """Choose matches among candidates that overlap."""
 
 import numpy as np
-from numba import njit
 
 from wslabel.corpus.arrays import Array
 from wslabel.patterns.found import CHOICES, END, OWNER, SENTENCE, START, Found
+from wslabel.patterns.jit import allocating_kernel
 
 
 def select(candidates: Found) -> Found:
@@ -23,7 +23,7 @@ def winners(rows: Array) -> Array:
     return kept
 
 
-@njit(cache=True, nogil=True)
+@allocating_kernel
 def _leftmost(rows: Array) -> Array:
     kept = np.zeros(len(rows), np.bool_)
     winner = free = -1

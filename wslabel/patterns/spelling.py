@@ -1,10 +1,10 @@
 """What spans of tokens say: as text, or as a number for counting and comparing many at once."""
 
 import numpy as np
-from numba import njit
 
 from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array
+from wslabel.patterns.jit import allocating_kernel
 
 _FNV_PRIME = 0x100000001B3
 
@@ -25,7 +25,7 @@ def span_hashes(shard: Shard, start_tokens: Array, end_tokens: Array, layer: str
     return _hashes(ids, vocabulary.data, vocabulary.offsets, starts, ends)
 
 
-@njit(cache=True, nogil=True)
+@allocating_kernel
 def _hashes(ids: Array, data: Array, offsets: Array, starts: Array, ends: Array) -> Array:
     hashes = np.empty(len(starts), np.int64)
     for span in range(len(starts)):

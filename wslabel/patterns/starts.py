@@ -4,8 +4,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wslabel.corpus.arrays import Array
-from wslabel.patterns.buffers import NONE, Scratch, Tokens, kernel
+from wslabel.patterns.buffers import NONE, Scratch, Tokens
 from wslabel.patterns.compiler import Program
+from wslabel.patterns.jit import kernel
 from wslabel.patterns.opcodes import FAR
 
 _TRIES_IN_A_SENTENCE = 12  # about what an anchor at an open distance costs

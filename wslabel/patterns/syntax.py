@@ -1,7 +1,7 @@
 """A parsed pattern, as a tree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 
@@ -145,9 +145,13 @@ class Event:
 
 
 def children(tree: Any) -> list[Any]:
-    values = [getattr(tree, part.name) for part in fields(tree)]
-    flat = [item for value in values for item in (value if isinstance(value, tuple) else [value])]
-    return [value for value in flat if is_dataclass(value)]
+    found: list[Any] = []
+    for value in () if isinstance(tree, Test) else vars(tree).values():
+        if isinstance(value, tuple):
+            found += value
+        elif value is not None and not isinstance(value, str | int):
+            found.append(value)
+    return found
 
 
 def walk(tree: Any, stop_at: tuple[type, ...] = ()) -> Iterator[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wslabel.corpus import Shard
-from wslabel.corpus.arrays import Array
+from wslabel.corpus.arrays import Array, paired, unpaired
 from wslabel.patterns import syntax as s
 from wslabel.patterns.anchors import Anchor, hop_anchors
 from wslabel.patterns.automaton import Automaton
@@ -87,7 +87,7 @@ class HopMatcher:
         owners = found.rows[sources, OWNER]
         pairs, rows = holders(owners, tokens, candidates.rows)
         owner_ranks = np.searchsorted(owners, owners[pairs]) if self._by_source else owners[pairs]
-        order = (owner_ranks << 32 | rows).argsort(kind="stable")
+        order = paired(owner_ranks, rows).argsort(kind="stable")
         pairs, rows = pairs[order], rows[order]
         arrived = candidates.take(rows).owned_by(owners[pairs])
         return arrived.with_captures(found.take(sources[pairs])) if len(found.captures) else arrived
@@ -136,9 +136,10 @@ class _ExpansionTable:
         sources, firsts = np.unique(rows[hopped, OWNER], return_index=True)
         whole = rows[hopped][firsts]
         if len(whole):
-            whole[:, START] = np.minimum(whole[:, START], sources >> 32)
+            source_starts, source_ends = unpaired(sources)
+            whole[:, START] = np.minimum(whole[:, START], source_starts)
             ends = np.maximum.reduceat(rows[hopped, END], firsts)
-            whole[:, END] = np.maximum(ends, sources & 0xFFFFFFFF)
+            whole[:, END] = np.maximum(ends, source_ends)
         return Found(np.concatenate([rows[~hopped], whole]))
 
 

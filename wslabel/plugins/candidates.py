@@ -1,45 +1,58 @@
 """Spans as Snorkel's data points, and the votes on them as its label matrix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from wslabel.aggregate.snorkel_model import ABSTAIN
 from wslabel.corpus import Shard
-from wslabel.corpus.arrays import Array, containing
-from wslabel.rules import ShardVotes
+from wslabel.corpus.arrays import Array, containing, paired, unpaired
+from wslabel.rules import ShardVotes, Voter
+from wslabel.rules.vote_arrays import changes, overlap_any
+from wslabel.spans import OUTSIDE
 
 FIELDS = ["id", "start", "end", "text", "left", "right", "document"]
 
 
 def proposed(votes: ShardVotes, chosen: Array | None = None) -> tuple[Array, Array]:
     """The distinct spans of the votes, in order; by default, of all but the vetoes."""
-    keys = np.unique(_keys(votes.start, votes.end)[~votes.is_veto if chosen is None else chosen])
-    return keys >> 32, keys & 0xFFFFFFFF
+    places = paired(votes.start, votes.end)
+    return unpaired(np.unique(places[~votes.is_veto if chosen is None else chosen]))
 
 
-def _keys(starts: Array, ends: Array) -> Array:
-    return starts.astype(np.int64) << 32 | ends
+class Classes:
+    """Snorkel's numbers: a column per source, and a class per label."""
 
+    def __init__(self, voters: Sequence[Voter]) -> None:
+        self.sources = list(dict.fromkeys(voter.source for voter in voters))
+        self.labels = [OUTSIDE, *sorted({voter.label for voter in voters})]
+        self._columns = {source: column for column, source in enumerate(self.sources)}
+        self._classes = {label: class_ for class_, label in enumerate(self.labels)}
 
-def matrix_of(
-    votes: ShardVotes, starts: Array, ends: Array, names: list[str], labels: list[str]
-) -> Array:
-    """A veto votes for `O` on the spans that it overlaps, unless some vote stands there."""
-    matrix = np.full((len(starts), len(names)), ABSTAIN)
-    keys, cast = _keys(starts, ends), _keys(votes.start, votes.end)
-    for voter in np.unique(votes.voter).tolist():
-        source, label, veto = votes.voters[voter]
-        own = votes.voter == voter
-        if veto:
-            opened = np.sort(votes.start[own]).searchsorted(ends)
-            is_hit = opened > np.sort(votes.end[own]).searchsorted(starts, "right")
-            is_hit &= ~np.isin(keys, cast[votes.standing])
-        else:
-            is_hit = np.isin(keys, cast[own])
-        matrix[is_hit, names.index(source)] = 0 if veto else labels.index(label, 1)
-    return matrix
+    def cell(self, voter: Voter) -> tuple[int, int]:
+        """Its column, and the class that it gives."""
+        return self._columns[voter.source], 0 if voter.veto else self._classes[voter.label]
+
+    def matrix(self, votes: ShardVotes, starts: Array, ends: Array) -> Array:
+        """For distinct spans in order. A veto gives `O` to those it touches, if no vote stands."""
+        matrix = np.full((len(starts), len(self.sources)), ABSTAIN)
+        places, cast = paired(starts, ends), paired(votes.start, votes.end)
+        rows = places.searchsorted(cast)
+        is_asked = np.append(places, -1)[rows] == cast
+        is_open = np.ones(len(places), bool)
+        is_open[rows[is_asked & votes.standing]] = False
+        order = votes.voter.argsort()
+        cuts = [*np.flatnonzero(changes(votes.voter[order])).tolist(), len(order)]
+        for own in (order[low:high] for low, high in pairwise(cuts)):
+            column, class_ = self.cell(voter := votes.voters[votes.voter[own[0]]])
+            if voter.veto:
+                hit = is_open & overlap_any(starts, ends, votes.start[own], votes.end[own])
+            else:
+                hit = rows[own[is_asked[own]]]
+            matrix[hit, column] = class_
+        return matrix
 
 
 def described(shard: Shard, starts: Array, ends: Array) -> Iterator[tuple[int, tuple[Any, ...]]]:

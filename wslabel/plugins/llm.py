@@ -8,7 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from wslabel.corpus import Shard, Source, as_corpus
+from wslabel.corpus import Shard, Source
+from wslabel.corpus.annotated import annotated_sentences
+from wslabel.document import Document
 from wslabel.errors import WslabelError
 from wslabel.output import PathLike
 from wslabel.plugins.alignment import NOTHING, SEPARATOR, align
@@ -38,8 +40,8 @@ def few_shot(
     """
     if shots < 1:
         raise WslabelError("`shots` must be 1 or more.")
-    saved, annotated = lasting_name(model), [*_annotated(examples)]
-    known = sorted({label for _, spans in annotated for *_, label in spans})
+    saved, annotated = lasting_name(model), [*annotated_sentences(examples)]
+    known = sorted({span.label for sentence in annotated for span in sentence.spans or ()})
     if not known:
         raise WslabelError('The examples have no "spans". Annotate a few sentences.')
     name, rules = name or Path(saved).name, []
@@ -103,31 +105,13 @@ def _sentence_parts(shard: Shard) -> list[int]:
     ]
 
 
-def _annotated(examples: Source) -> Iterator[tuple[str, list[tuple[int, int, str]]]]:
-    """The sentences of annotated documents with their spans, but none that a span leaves."""
-    for shard in as_corpus(examples).shards:
-        for document in shard.tokenized_documents():
-            if document.spans is None:
-                continue
-            text, spans = document.text, []
-            for span in document.spans:
-                if (covered := text[span.start : span.end]).strip():
-                    start = span.end - len(covered.lstrip())
-                    spans.append((start, start + len(covered.strip()), span.label))
-            for low, high in document.sentences or ():
-                own = sorted(
-                    (a - low, b - low, label) for a, b, label in spans if a < high and low < b
-                )
-                if all(a >= 0 and b <= high - low for a, b, _ in own):
-                    yield text[low:high], own
-
-
-def _draw(
-    annotated: Sequence[tuple[str, list[tuple[int, int, str]]]], label: str, count: int, seed: int
-) -> tuple[Shot, ...]:
+def _draw(annotated: Sequence[Document], label: str, count: int, seed: int) -> tuple[Shot, ...]:
     """The same shots in the same order, if they are drawn again from themselves."""
     pool = sorted(
-        {(text, tuple((a, b) for a, b, own in spans if own == label)) for text, spans in annotated}
+        {
+            (own.text, tuple(sorted((s.start, s.end) for s in own.spans or () if s.label == label)))
+            for own in annotated
+        }
     )
     pool.sort(key=lambda shot: sha256(f"{seed} {shot[0]}".encode()).digest())
     by_length = sorted(pool, key=lambda shot: len(shot[0].split()) > _LONGEST_SHOT)

@@ -13,26 +13,25 @@ import numpy as np
 
 from wslabel.aggregate.snorkel_model import ABSTAIN
 from wslabel.corpus import Shard
-from wslabel.corpus.arrays import Array
+from wslabel.corpus.arrays import Array, paired, unpaired
 from wslabel.corpus.build import build_shard
 from wslabel.corpus.pipeline import DEFAULT_PIPELINE
 from wslabel.document import Document, Offsets, Vote
 from wslabel.errors import WslabelError
 from wslabel.extras import import_extra
-from wslabel.plugins.candidates import FIELDS, described, matrix_of, proposed
-from wslabel.rules import Rules, RuleSource, ShardVotes, Voter, Votes, load_rules
+from wslabel.plugins.candidates import FIELDS, Classes, described, proposed
+from wslabel.rules import Rules, RuleSource, ShardVotes, Votes, load_rules
 from wslabel.rules.rule import BatchRule, Finding
-from wslabel.spans import OUTSIDE
 
 
 def classes(votes: Votes | Rules) -> list[str]:
     """The label of each class number. Class 0, `O`, is what a veto votes for."""
-    return [OUTSIDE, *sorted({voter.label for voter in _voters(votes)})]
+    return _classes(votes).labels
 
 
 def sources(votes: Votes | Rules) -> list[str]:
     """The name of each column of the label matrix."""
-    return list(dict.fromkeys(voter.source for voter in _voters(votes)))
+    return _classes(votes).sources
 
 
 def candidates(votes: Votes) -> Any:
@@ -47,9 +46,9 @@ def candidates(votes: Votes) -> Any:
 
 def label_matrix(votes: Votes) -> Array:
     """(candidates, sources): a class where a rule gave exactly that span, and else -1."""
-    names, labels = sources(votes), classes(votes)
-    parts = [matrix_of(part, *proposed(part), names, labels) for part in votes.parts]
-    return np.concatenate([np.empty((0, len(names)), np.int64), *parts])
+    numbers = _classes(votes)
+    parts = [numbers.matrix(part, *proposed(part)) for part in votes.parts]
+    return np.concatenate([np.empty((0, len(numbers.sources)), np.int64), *parts])
 
 
 def labeling_functions(rules: RuleSource | Votes, *, pipeline: str = DEFAULT_PIPELINE) -> list[Any]:
@@ -149,8 +148,7 @@ class _Judge:
     """Appliers go point by point, so the last document's votes serve all its points and rules."""
 
     def __init__(self, rules: Rules, pipeline: str) -> None:
-        self._rules, self._pipeline = rules, pipeline
-        self._names, self._labels = sources(rules), classes(rules)
+        self._rules, self._pipeline, self._classes = rules, pipeline, _classes(rules)
         self._last: tuple[str, ShardVotes, dict[Offsets | None, list[int]]] | None = None
 
     def vote(self, column: int, point: Any) -> int:
@@ -169,23 +167,23 @@ class _Judge:
     def _on_spans(self, votes: ShardVotes, place: Offsets) -> dict[Offsets | None, list[int]]:
         """The rows of this span, and of those that the rules propose, which will be asked next."""
         own, asked = proposed(votes), votes.shard.token_spans([0], *zip(place))
-        starts, ends = map(np.append, own, asked)
+        spans, numbers = np.unique(paired(*map(np.append, own, asked)), return_inverse=True)
+        rows = self._classes.matrix(votes, *unpaired(spans))[numbers].tolist()
         places = zip(*(offsets.tolist() for offsets in votes.shard.character_spans(*own)[1:]))
-        rows = matrix_of(votes, starts, ends, self._names, self._labels).tolist()
         return dict(zip([*places, place], rows))
 
     def _anywhere(self, votes: ShardVotes) -> list[int]:
-        row = [ABSTAIN] * len(self._names)
-        for voter in np.unique(votes.voter[votes.standing | votes.is_veto]).tolist():
-            source, label, veto = votes.voters[voter]
-            row[self._names.index(source)] = 0 if veto else self._labels.index(label, 1)
+        row = [ABSTAIN] * len(self._classes.sources)
+        for voter in sorted({*votes.voter[votes.standing | votes.is_veto].tolist()}):
+            column, class_ = self._classes.cell(votes.voters[voter])
+            row[column] = class_
         return row
 
 
-def _voters(votes: Votes | Rules) -> list[Voter]:
+def _classes(votes: Votes | Rules) -> Classes:
     if isinstance(votes, Rules):
-        return votes.voters
-    return [voter for part in votes.parts for voter in part.voters]
+        return Classes(votes.voters)
+    return Classes([voter for part in votes.parts for voter in part.voters])
 
 
 def _rows(votes: Votes) -> Iterator[tuple[Any, ...]]:

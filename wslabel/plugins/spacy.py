@@ -64,8 +64,10 @@ class Component:
         self._loaded().save(path)
 
     def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> "Component":
+        from wslabel.rules.trust import holds_python
+
         self.path, self._is_restored, self._model = str(Path(path).resolve()), True, None
-        if not _holds_python(Path(path)):
+        if not holds_python(_saved_rules(Path(path))):
             self._loaded()
         return self
 
@@ -76,18 +78,15 @@ class Component:
 
     def _load(self) -> "Rules | Extractor":
         from wslabel.extractor import load
-        from wslabel.extractor.manifest import MANIFEST
         from wslabel.rules import load_rules
+        from wslabel.rules.trust import refuse_python
 
         if self.path is None:
             raise WslabelError('Name rules or an extractor: config={"path": "rules.yml"}.')
-        is_extractor = Path(self.path, MANIFEST).is_file()
-        is_packed = is_extractor or self._is_restored
-        if is_packed and not self.trust_code and _holds_python(Path(self.path)):
-            raise WslabelError(
-                f"{self.path} holds Python rules, which can do anything that you can. If you "
-                'trust them, set nlp.get_pipe("wslabel").trust_code = True.'
-            )
+        rules = _saved_rules(Path(self.path))
+        is_extractor = rules != Path(self.path)
+        if (is_extractor or self._is_restored) and not self.trust_code:
+            refuse_python(rules, 'set nlp.get_pipe("wslabel").trust_code = True')
         return (
             load(self.path, trust_code=self.trust_code) if is_extractor else load_rules(self.path)
         )
@@ -118,6 +117,8 @@ class Component:
         return model.predict(ShardedCorpus([shard]))
 
 
-def _holds_python(path: Path) -> bool:
-    files = [path, *path.glob("*"), *path.glob("*/*")]
-    return any(file.suffix.lower() == ".py" for file in files)
+def _saved_rules(path: Path) -> Path:
+    """Those of an extractor, or else `path` itself."""
+    from wslabel.extractor.manifest import MANIFEST, RULES_FOLDER
+
+    return path / RULES_FOLDER if (path / MANIFEST).is_file() else path

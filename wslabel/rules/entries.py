@@ -1,20 +1,22 @@
 """A rule as the keys and values that a rule file lists."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
 from wslabel.errors import WslabelError
 from wslabel.formats import read_terms
 from wslabel.patterns import Pattern, PatternError
-from wslabel.patterns.regexes import RegexError, TextRegex
+from wslabel.patterns.regex_syntax import RegexError
+from wslabel.patterns.text_regexes import TextRegex
 from wslabel.rules.priority import Priority
 from wslabel.rules.rule import PatternRule, RegexRule, Rule, TermRule
 
-_WAYS = ("pattern", "regex", "terms")
-_NOTES = ("example", "description", "precision")
-_KEYS = ("name", "label", *_WAYS, "veto", "enabled", "case_sensitive", "type", "priority", *_NOTES)
+WAYS = ("pattern", "regex", "terms")
+NOTES = ("example", "description", "precision")
+_KEYS = ("name", "label", *WAYS, "veto", "enabled", "case_sensitive", "type", "priority", *NOTES)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -51,11 +53,11 @@ def entry_of(rule: Rule) -> dict[str, Any]:
 
 def _rule(entry: Mapping[str, Any], name: str, place: str, folder: Path) -> Rule:
     for key in entry.keys() - set(_KEYS):
-        choices = get_close_matches(key, _KEYS, 1) or _KEYS
+        choices = get_close_matches(str(key), _KEYS, 1) or _KEYS
         raise WslabelError(f"unknown key `{key}`. Use {', '.join(choices)}.")
     if not name:
         raise WslabelError("it has no `name`. Add one.")
-    ways = [way for way in _WAYS if way in entry]
+    ways = [way for way in WAYS if way in entry]
     if len(ways) != 1:
         raise WslabelError("it needs exactly one of `pattern`, `regex` and `terms`.")
     if "case_sensitive" in entry and ways != ["terms"]:
@@ -72,7 +74,7 @@ def _rule(entry: Mapping[str, Any], name: str, place: str, folder: Path) -> Rule
         "veto": _flag(entry, "veto", False),
         "enabled": _flag(entry, "enabled", True),
         "priority": _priority(entry, bool(pattern and pattern.mentioned and not from_odinson)),
-        "notes": {key: str(entry[key]) for key in _NOTES if key in entry},
+        "notes": {key: str(entry[key]) for key in NOTES if key in entry},
         "place": place,
     }
     if pattern:
@@ -96,11 +98,13 @@ def _pattern(entry: Mapping[str, Any]) -> Pattern:
 
 def _terms(value: Any, folder: Path) -> list[str]:
     if isinstance(value, str | Path):
-        if len(str(value)) > 255 or not (folder / value).is_file():
+        if not isfile(folder / value):  # noqa: PTH113 (it takes any name)
             raise WslabelError(
                 f"there is no file {folder / value}. Name one, or list [the, terms]."
             )
         value = read_terms(folder / value)
+    if not isinstance(value, Iterable):
+        raise WslabelError("`terms` must be a list, or the path of a file.")
     if not (terms := [term for term in map(str, value) if term.strip()]):
         raise WslabelError("its list of terms is empty. Add some, or remove the rule.")
     return terms

@@ -18,6 +18,8 @@ from wslabel.errors import WslabelError
 from wslabel.formats import read_text
 from wslabel.rules.rule import ARG, BatchRule, FunctionRule, Rule
 
+_RULE_FILE = "__wslabel_rule_file__"  # marks the module of one
+
 
 def document_for_rules(shard: Shard, number: int) -> Document:
     """With tokens whose layers are computed when first read, and without gold."""
@@ -65,14 +67,19 @@ def load_python_rules(path: Path) -> list[Rule]:
     from wslabel.rules.ruleset import Rules  # which runs its functions with this module
 
     source = read_text(path)
+    if any(
+        frame.f_globals.get(_RULE_FILE) == path.resolve() for frame, _ in traceback.walk_stack(None)
+    ):
+        raise WslabelError(f"{path} loads the rules of which it is a part. Move it out of there.")
     module = ModuleType(f"_wslabel_rules_{path.stem}")
-    module.__file__ = str(path)
+    vars(module).update({"__file__": str(path), _RULE_FILE: path.resolve()})
     sys.modules[module.__name__] = module  # dataclasses look their module up
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise WslabelError(
-            f"{path}{_line(error, str(path))}: {type(error).__name__}: {error}. Mend the file."
+            f"{path}{_line(error, str(path))}: {type(error).__name__}: {error}. Mend the file, "
+            "or move it away if it holds no rules."
         ) from error
     finally:
         del sys.modules[module.__name__]  # so that its functions travel to workers by value

@@ -8,9 +8,9 @@ from typing import Any
 from wslabel.errors import WslabelError
 from wslabel.rules.entries import rule_from_entry
 from wslabel.rules.functions import load_python_rules
-from wslabel.rules.grammar import GrammarReader
 from wslabel.rules.packs import rule_path
 from wslabel.rules.rule import Rule
+from wslabel.rules.rule_file import RuleFileReader
 from wslabel.rules.ruleset import Rules
 from wslabel.rules.saving import YAML_SUFFIXES
 from wslabel.rules.spacy_patterns import PATTERN_SUFFIXES, read_spacy_patterns
@@ -49,7 +49,7 @@ def load_rules(source: RuleSource, *, variables: Mapping[str, str] | None = None
 
 def parse_rules(text: str, *, variables: Mapping[str, str] | None = None) -> Rules:
     """Rules from the text of a YAML file, which cannot import others."""
-    return Rules(GrammarReader(variables or {}).read_string(text))
+    return Rules(RuleFileReader(variables or {}).read_string(text))
 
 
 def rule_files(folder: Path) -> list[Path]:
@@ -57,6 +57,10 @@ def rule_files(folder: Path) -> list[Path]:
     suffixes = (*YAML_SUFFIXES, ".py")
     paths = (path for path in folder.iterdir() if path.is_file() and path.name[0] not in ".~")
     return sorted(path for path in paths if path.suffix.lower() in suffixes)
+
+
+def is_python(file: Path) -> bool:
+    return file.suffix.lower() == ".py"
 
 
 def _load_path(path: Path, variables: Mapping[str, str]) -> Rules:
@@ -68,10 +72,9 @@ def _load_path(path: Path, variables: Mapping[str, str]) -> Rules:
     outcomes: dict[Path, Iterable[Rule] | WslabelError] = {}
     used: set[Path] = set()
     for file in rule_files(path) if path.is_dir() else [path]:
-        reader = GrammarReader(variables)
+        reader = RuleFileReader(variables)
         try:
-            is_python = file.suffix.lower() == ".py"
-            outcomes[file] = load_python_rules(file) if is_python else reader.read_file(file)
+            outcomes[file] = load_python_rules(file) if is_python(file) else reader.read_file(file)
             used.update(other.resolve() for other in reader.used)
         except WslabelError as error:
             outcomes[file] = error

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 _NUMBER = r"\s*([1-9][0-9]{0,8})\s*"
 
@@ -13,12 +14,12 @@ class Priority:
     text: str = "1"
 
     def __post_init__(self) -> None:
-        if self.next_round(0) is None:
+        if not self.first_round:
             raise ValueError("write it as 3, 2-4, 2+ or [1,3]")
 
-    @property
+    @cached_property
     def first_round(self) -> int:
-        return self.next_round(0) or 1
+        return self.next_round(0) or 0
 
     def next_round(self, after: int) -> int | None:
         """The first of its rounds after this one.

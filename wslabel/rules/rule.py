@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from wslabel.corpus import Shard
 from wslabel.document import Document
 from wslabel.patterns import Pattern
-from wslabel.patterns.regexes import TextRegex
-from wslabel.patterns.terms import TermMatcher
+from wslabel.patterns.text_regexes import TextRegex
 from wslabel.rules.priority import Priority
 
 ARG = "arg"  # the capture that a rule labels
@@ -53,10 +51,6 @@ class RegexRule(Rule):
 class TermRule(Rule):
     terms: Sequence[str] = field(repr=False)
     case_sensitive: bool = False
-
-    @cached_property
-    def matcher(self) -> TermMatcher:
-        return TermMatcher(self.terms, self.case_sensitive)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -14,15 +14,19 @@ from wslabel.corpus import Shard, ShardedCorpus, Source, as_corpus, map_shards
 from wslabel.corpus.cluster import Scheduler
 from wslabel.corpus.pipeline import MissingPipeline
 from wslabel.corpus.threads import map_in_threads
+from wslabel.errors import WslabelError
 from wslabel.patterns import Capture
 from wslabel.patterns.diagnosis import inventory
-from wslabel.patterns.found import END, OWNER, START, Found
+from wslabel.patterns.found import END, OWNER, START
 from wslabel.patterns.matches import read_matches
-from wslabel.rules.checkup import Checkup
+from wslabel.rules.checkup import Checkup, Doubts
 from wslabel.rules.rounds import Runner
-from wslabel.rules.rule import FunctionRule, Rule
+from wslabel.rules.rule import FunctionRule, PatternRule, Rule
 from wslabel.rules.saving import save_rules, to_yaml
-from wslabel.rules.votes import ShardVotes, Voter, Votes
+from wslabel.rules.vote_arrays import changes
+from wslabel.rules.votes import ShardVotes, Voter, Voters, Votes
+
+MOST_STEPS = 3_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +48,16 @@ class Rules(Sequence[Rule]):
     def __init__(self, rules: Iterable[Rule] = (), files: Iterable[Path] = ()) -> None:
         self._rules = list(rules)
         self.files = list(files)  # all that was read for them
-        self._runner = Runner([rule for rule in self._rules if rule.enabled])
+        self._enabled = [rule for rule in self._rules if rule.enabled]
+        self._patterns = [rule.pattern for rule in self._enabled if isinstance(rule, PatternRule)]
+        if sum(pattern.steps for pattern in self._patterns) > MOST_STEPS:
+            raise WslabelError(
+                f"The patterns have more than {MOST_STEPS:,} steps together, with their repeats "
+                "written out. Write * or + for high counts, and `terms` for lists of phrases."
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self._rules, self.files)  # what is compiled cannot travel
 
     def __len__(self) -> int:
         return len(self._rules)
@@ -63,16 +76,20 @@ class Rules(Sequence[Rule]):
 
     @cached_property
     def voters(self) -> list[Voter]:
-        return [Voter(rule.name, rule.label, rule.veto) for rule in self._runner.rules]
+        return Voters(Voter(rule.name, rule.label, rule.veto) for rule in self._enabled)
 
-    @property
+    @cached_property
+    def doubts(self) -> Doubts:
+        return Doubts(self._enabled)
+
+    @cached_property
     def layers(self) -> frozenset[str]:
         """The layers that the patterns test."""
-        return self._runner.layers
+        return frozenset().union(*(pattern.layers for pattern in self._patterns))
 
-    @property
+    @cached_property
     def has_python(self) -> bool:
-        return any(isinstance(rule, FunctionRule) for rule in self._runner.rules)
+        return any(isinstance(rule, FunctionRule) for rule in self._enabled)
 
     def apply(self, corpus: Source, *, scheduler: Scheduler = None) -> Votes:
         """Every rule's votes, and the `votes` that the documents brought."""
@@ -85,7 +102,7 @@ class Rules(Sequence[Rule]):
         checkup = Checkup()
         for votes in parts:
             checkup.add(self.observe(votes))
-        checkup.warn(self._rules)
+        checkup.warn(self)
         return Votes(parts)
 
     def vote(self, shard: Shard) -> ShardVotes:
@@ -96,12 +113,12 @@ class Rules(Sequence[Rule]):
         if shard.voters:
             rows = np.concatenate([rows, shard.votes + np.array([len(voters), 0, 0])])
             voters = voters + [Voter(*voter) for voter in shard.voters]
-        relating, events = self._relation_rules
-        related = found.where(relating[found.rows[:, OWNER]]) if relating.any() else Found()
-        if relating.any():  # the events of one trigger are one vote
-            rows = np.unique(rows, axis=0)
+        related = found.where(self._runner.relates[found.rows[:, OWNER]])
+        if len(related):  # the events of one trigger are one vote
+            rows = rows[np.lexsort(rows.T[::-1])]
+            rows = rows[changes(*rows.T)]
         voter, start, end = rows.T
-        return ShardVotes(shard, voters, voter, start, end, related, events)
+        return ShardVotes(shard, voters, voter, start, end, related, self._runner.events)
 
     def mentions(self, corpus: Source, *, use_state: bool = True) -> list[Mention]:
         """What Odinson's store would hold: whole matches, and the fillers that events promote.
@@ -133,18 +150,14 @@ class Rules(Sequence[Rule]):
         return corpus
 
     @cached_property
-    def _relation_rules(self) -> tuple[Any, frozenset[int]]:
-        relating = np.zeros(len(self.voters), bool)
-        for number, rule in self._runner.patterns.items():
-            relating[number] = rule.is_relation and not rule.veto
-        patterns = self._runner.patterns.items()
-        return relating, frozenset(number for number, rule in patterns if rule.pattern.is_event)
+    def _runner(self) -> Runner:
+        return Runner(self._enabled, self.layers)
 
     def _mentions(self, shard: Shard, use_state: bool) -> Iterator[Mention]:
         found = self._runner.run(shard, use_state).sorted_by(OWNER)
-        rules = self._runner.rules
+        rules = self._enabled
         parts = [(found, [rules[number].label for number in found.rows[:, OWNER]])]
-        parts += [(part, [label] * len(part)) for _, label, part in self._runner.promoted(found)]
+        parts += [(part, [label] * len(part)) for label, part in self._runner.promoted(found)]
         stored = set()
         for part, labels in parts:
             for match, number, label in zip(read_matches(shard, part), part.rows[:, OWNER], labels):

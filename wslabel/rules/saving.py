@@ -10,11 +10,12 @@ import yaml
 
 from wslabel.errors import WslabelError
 from wslabel.output import replace_file, replace_folder
+from wslabel.patterns.parser import CURLY_QUOTES
 from wslabel.rules.entries import entry_of
 from wslabel.rules.freezing import CannotFreeze, freeze
 from wslabel.rules.functions import load_python_rules
-from wslabel.rules.grammar import WITH_VARIABLES
 from wslabel.rules.rule import FunctionRule, Rule
+from wslabel.rules.rule_file import WITH_VARIABLES
 
 YAML_SUFFIXES = (".yml", ".yaml")
 _FOLDER_FILE = "wslabel-rules.yml"
@@ -74,6 +75,7 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> Any:
+        style = "'" if value[:1] in CURLY_QUOTES else style
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
 

@@ -8,16 +8,39 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wslabel.corpus import Shard
-from wslabel.corpus.arrays import Array, containing
+from wslabel.corpus.arrays import Array, containing, paired
 from wslabel.document import Argument, Relation, Vote
 from wslabel.patterns.found import CAPTURE_END, CAPTURE_START, END, MATCH, OWNER, START, Found
 from wslabel.patterns.matches import read_matches
+from wslabel.rules.vote_arrays import overlap_any
 
 
 class Voter(NamedTuple):
     source: str
     label: str
     veto: bool
+
+
+class Voters(list[Voter]):
+    """What is worked out about them serves every shard that they vote on."""
+
+    @cached_property
+    def labels(self) -> tuple[list[str], Array]:
+        return _numbered([voter.label for voter in self])
+
+    @cached_property
+    def sources(self) -> tuple[list[str], Array]:
+        return _numbered([voter.source for voter in self])
+
+    @cached_property
+    def is_veto(self) -> Array:
+        return np.array([voter.veto for voter in self], bool)
+
+
+def _numbered(names: list[str]) -> tuple[list[str], Array]:
+    """The distinct names in order, and the number of each of `names` among them."""
+    numbers = {name: number for number, name in enumerate(sorted(set(names)))}
+    return [*numbers], np.array([numbers[name] for name in names], np.int64)
 
 
 @dataclass
@@ -44,19 +67,32 @@ class ShardVotes:
             yield Vote(start, end, label, source, veto, ids[number])
 
     @cached_property
-    def labels(self) -> list[str]:
-        return sorted({voter.label for voter in self.voters})
+    def _voters(self) -> Voters:
+        return self.voters if isinstance(self.voters, Voters) else Voters(self.voters)
 
-    @cached_property
+    @property
+    def labels(self) -> list[str]:
+        return self._voters.labels[0]
+
+    @property
     def label_ids(self) -> Array:
         """By voter."""
-        numbers = {label: number for number, label in enumerate(self.labels)}
-        return np.array([numbers[voter.label] for voter in self.voters], np.int64)
+        return self._voters.labels[1]
+
+    @property
+    def sources(self) -> list[str]:
+        """Rules that share a name are one source."""
+        return self._voters.sources[0]
+
+    @property
+    def source_ids(self) -> Array:
+        """By voter."""
+        return self._voters.sources[1]
 
     @cached_property
     def is_veto(self) -> Array:
         """By vote."""
-        return np.array([voter.veto for voter in self.voters], bool)[self.voter]
+        return self._voters.is_veto[self.voter]
 
     @cached_property
     def standing(self) -> Array:
@@ -65,15 +101,17 @@ class ShardVotes:
 
     def vetoed(self, label_ids: Array, starts: Array, ends: Array) -> Array:
         """Whether each span of tokens overlaps a veto on its label."""
+        if not self.is_veto.any():
+            return np.zeros(len(starts), bool)
         # Each label gets a stretch of its own, so that one sorted search serves all.
-        lanes = self.label_ids[self.voter[self.is_veto]] << 32
-        opened = np.sort(lanes + self.start[self.is_veto]).searchsorted((label_ids << 32) + ends)
-        closed = np.sort(lanes + self.end[self.is_veto])
-        return opened > closed.searchsorted((label_ids << 32) + starts, "right")
+        lanes = self.label_ids[self.voter[self.is_veto]]
+        vetoes = (paired(lanes, edges[self.is_veto]) for edges in (self.start, self.end))
+        return overlap_any(paired(label_ids, starts), paired(label_ids, ends), *vetoes)
 
     def relations(self) -> dict[int, list[Relation]]:
         """By document number. A veto on its label drops a relation that it touches."""
-        found = self.related
+        if not len(found := self.related):
+            return {}
         labels, owners = self.label_ids[found.rows[:, OWNER]], found.captures[:, MATCH]
         dropped = self.vetoed(labels, found.rows[:, START], found.rows[:, END])
         captured = found.captures[:, CAPTURE_START], found.captures[:, CAPTURE_END]

@@ -1,17 +1,13 @@
-"""A pattern in plain English, for people who do not read patterns."""
+"""Sequences, repeats and hops in plain English."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
 from wslabel.patterns import syntax as s
-from wslabel.patterns.glossary import ENTITIES, KINDS, ROLES, regex_kind
+from wslabel.patterns.english.glossary import ENTITIES
+from wslabel.patterns.english.words import Words, plain_word
 from wslabel.patterns.pattern import Pattern
-
-_MOST_LISTED = 6
-_SPELLINGS = ("norm", "word", "raw")
-_WRITTEN_REGEX = re.compile(r"/((?:\\.|[^/\\])*)/", re.DOTALL)
 
 
 def in_english(pattern: Pattern, target: str) -> str:
@@ -23,20 +19,9 @@ def in_english(pattern: Pattern, target: str) -> str:
     return _Reader(pattern.text, target).whole(pattern.tree)
 
 
-def listing(phrases: Iterable[str]) -> str:
-    """
-    >>> listing("abc"), listing("abcdefgh")
-    ('a, b or c', 'a, b, c, d, e or 3 others')
-    """
-    *first, last = dict.fromkeys(phrases)
-    if len(first) >= _MOST_LISTED:
-        first, last = first[: _MOST_LISTED - 1], f"{len(first) + 2 - _MOST_LISTED:,} others"
-    return f"{', '.join(first)} or {last}" if first else last
-
-
 class _Reader:
     def __init__(self, text: str, target: str) -> None:
-        self._text, self._target = text, target
+        self._words, self._target = Words(text), target
 
     def whole(self, tree: s.Traversal | s.Event) -> str:
         if isinstance(tree, s.Event):
@@ -77,7 +62,7 @@ class _Reader:
                     continue
                 if not isinstance(step, s.Step):
                     return None
-                role = self._role(step.label)
+                role = self._words.role(step.label)
                 relation = f"whose {role} is" if step.to_head else f"as the {role} of"
                 clauses.append(f"{relation} {previous}")
                 previous = "a word"
@@ -90,9 +75,9 @@ class _Reader:
     def _chain(self, parts: Sequence[Any]) -> str:
         """Plain words that follow each other share one pair of quotes."""
         phrases = []
-        for is_plain, run in groupby(parts, lambda part: _plain_word(part) is not None):
+        for is_plain, run in groupby(parts, lambda part: plain_word(part) is not None):
             if is_plain:
-                phrases.append(f"“{' '.join(map(str, map(_plain_word, run)))}”")
+                phrases.append(f"“{' '.join(map(str, map(plain_word, run)))}”")
             else:
                 phrases += (self._several(part, len([*same])) for part, same in groupby(run))
         return ", then ".join(phrases)
@@ -103,17 +88,18 @@ class _Reader:
     def _phrase(self, node: Any) -> str:
         match node:
             case s.Token(constraint=constraint):
-                return self._token(constraint, plural=False)
+                return self._words.token(constraint, plural=False)
             case s.Chain(parts=parts):
                 return self._chain(parts)
             case s.Choice(branches=branches):
-                return f"either {' or '.join(map(self._enclosed, branches))}"
+                options = dict.fromkeys(map(self._enclosed, branches))
+                return "either " * (len(options) > 1) + " or ".join(options)
             case s.Repeat(s.Token(s.Test("entity", "equal", (kind,))), 1, None) if kind in ENTITIES:
                 return ENTITIES[kind]
             case s.Repeat(s.Token(constraint=constraint), 0, None):
-                return f"perhaps some {self._token(constraint, plural=True)}"
+                return f"perhaps some {self._words.token(constraint, plural=True)}"
             case s.Repeat(body=s.Token(constraint=constraint)) if node.most != 1:
-                return f"{_how_many(node)} {self._token(constraint, plural=True)}"
+                return f"{_how_many(node)} {self._words.token(constraint, plural=True)}"
             case s.Repeat(body=body):
                 return _repeated(node, self._enclosed(body))
             case s.Capture(body=body):
@@ -130,7 +116,7 @@ class _Reader:
             case s.Expansion(body=body):
                 return f"the whole phrase around {self.whole(body)}"
             case s.Step(to_head=to_head, label=label):
-                role = self._role(label)
+                role = self._words.role(label)
                 return f"the word whose {role} it is" if to_head else f"its {role}"
         raise AssertionError(node)
 
@@ -146,78 +132,12 @@ class _Reader:
             for hop in hops
         ).replace(", if that is any word", "")
 
-    def _token(self, constraint: s.Constraint | None, plural: bool) -> str:
-        words = "words" if plural else "a word"
-        match constraint:
-            case s.Test():
-                return self._test(constraint, plural)
-            case s.Not(body=body):
-                return f"{words} other than {self._token(body, plural)}"
-            case s.Or(parts=parts):
-                return listing(self._token(part, plural) for part in parts)
-            case s.And(parts=parts):
-                first, *rest = sorted(parts, key=lambda part: isinstance(part, s.Not))
-                conditions = [
-                    f"not {self._token(part.body, plural)}"
-                    if isinstance(part, s.Not)
-                    else f"also {self._token(part, plural)}"
-                    for part in rest
-                ]
-                verb = "are" if plural else "is"
-                return f"{self._token(first, plural)} that {verb} {' and '.join(conditions)}"
-        return "words" if plural else "any word"
-
-    def _test(self, test: s.Test, plural: bool) -> str:
-        layer, quoted = test.layer, listing(f"“{_spelled(value)}”" for value in test.values)
-        if layer in ("incoming", "outgoing"):
-            relation = "serving as" if layer == "incoming" else "with its own"
-            kinds = [f"word {relation} {self._role(test)}"]
-        elif test.kind == "regex":
-            source = self._written(test)
-            subject = "that fits" if layer in _SPELLINGS else f"whose {layer} fits"
-            known = regex_kind(source, layer) if layer in (*_SPELLINGS, "tag", "lemma") else None
-            kinds = [known or f"word {subject} /{source}/"]
-        elif test.kind == "fuzzy":
-            kinds = [f"word spelled much like {quoted}"]
-        elif layer in _SPELLINGS:
-            return f"of {quoted}" if plural else quoted
-        elif layer == "lemma":
-            return f"{'forms' if plural else 'a form'} of {quoted}"
-        else:
-            known_kinds = KINDS.get(layer, {})
-            kinds = [known_kinds.get(v, f"word whose {layer} is {v}") for v in test.values]
-        return listing(map(_plural if plural else _singular, kinds))
-
-    def _role(self, test: s.Test | None) -> str:
-        if test is None:
-            return "dependent"
-        if test.kind == "regex":
-            return f"/{self._written(test)}/ link"
-        return listing(ROLES.get(value, f"{value} link") for value in test.values)
-
-    def _written(self, test: s.Test) -> str:
-        """The regex as it was typed; the tree holds its translation for RE2."""
-        written = _WRITTEN_REGEX.search(self._text, test.offset)
-        return written[1] if written else test.values[0]
-
-
-def _plain_word(node: Any) -> str | None:
-    match node:
-        case s.Token(s.Test(layer, "equal", (word,))) if layer in _SPELLINGS:
-            return _spelled(word)
-    return None
-
 
 def _goes_along_a_list(node: Any) -> bool:
     match node:
         case s.Repeat(body=s.Step(label=s.Test(values=("conj",))), least=0):
             return True
     return False
-
-
-def _spelled(word: str) -> str:
-    """Folding has made every word lower case, which looks like a mistake only in this one."""
-    return "I" if word == "i" else word
 
 
 def _how_many(repeat: s.Repeat | s.HopGroup) -> str:
@@ -232,16 +152,3 @@ def _repeated(repeat: s.Repeat | s.HopGroup, phrase: str) -> str:
     if repeat.most == 1:
         return phrase if repeat.least else f"perhaps {phrase}"
     return f"{phrase} {_how_many(repeat)} times"
-
-
-def _singular(kind: str) -> str:
-    return f"{'an' if kind.lstrip('-')[0] in 'aeiou8' else 'a'} {kind}"
-
-
-def _plural(kind: str) -> str:
-    head, *rest = kind.split(" ", 1)
-    if head in ("word", "verb") and rest:
-        return f"{head}s {rest[0]}".replace("that fits", "that fit").replace(
-            "that opens", "that open"
-        )
-    return f"{kind}s"

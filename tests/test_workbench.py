@@ -1,5 +1,6 @@
 """The workbench's parts, without a server: files edited elsewhere, and gold kept apart."""
 
+import random
 import re
 import threading
 from dataclasses import replace
@@ -7,7 +8,7 @@ from dataclasses import replace
 import pytest
 from support import needs_pipeline, read_jsonl, run, write_jsonl
 from tiny_model import save_tiny_model
-from workbench_support import CITIES, RULES, write_corpus
+from workbench_support import CITIES, RULES, annotate, open_bench, place_of
 
 import wslabel
 from wslabel.corpus.excerpts import without_texts
@@ -15,33 +16,14 @@ from wslabel.document import Span
 from wslabel.errors import WslabelError
 from wslabel.patterns import Corpus
 from wslabel.workbench import job, search
-from wslabel.workbench.bench import Workbench
-from wslabel.workbench.settings import Settings, default_folder
-from wslabel.workbench.texts import Place
-
-
-def open_bench(home, corpus=None, rules="mine.yml", **more):
-    corpus = corpus or write_corpus(home / "texts.jsonl")
-    return Workbench(Settings(corpus, home / "work", home / rules, home / "gold.jsonl", **more))
+from wslabel.workbench.settings import default_folder
+from wslabel.workbench.texts import Place, origin_of
 
 
 @pytest.fixture
 def bench(tmp_path):
     (tmp_path / "mine.yml").write_text(RULES)
     return open_bench(tmp_path)
-
-
-def place_of(bench, id_, words):
-    start = bench.texts.text_of(id_).index(words)
-    return Place(id_, start, start + len(words))
-
-
-def annotate(bench, count):
-    for _ in range(count):
-        passage = bench.annotation.view(None)["passage"]
-        oaks = [Span(a, b, "TREE") for a, b, word, _ in passage["tokens"] if word == "oak"]
-        bench.annotation.save(passage["id"], oaks, "done")
-    return bench.gold.documents()
 
 
 def test_a_common_pattern_is_shown_before_it_is_counted(bench, monkeypatch):
@@ -265,6 +247,55 @@ def test_training_never_sees_what_is_scored(tmp_path, monkeypatch, learn_from_go
     assert not any(document.text in text for document in scored for text in seen)
     counts = {"scored": 5, "taught": 5} if learn_from_gold else {"scored": 10, "taught": 0}
     assert bench.scores.table()["gold"] == {"rules": 0, "later": 1, **counts}
+
+
+def test_marks_reach_the_model_unless_only_their_edges_may_be_wrong(bench, monkeypatch):
+    bench.drafts.accept("CITY", "mayor of (?<arg> São Paulo | Casterbridge)")
+    for id_, words, right in [
+        ("idiom", "Casterbridge", False),
+        ("accented", "Paulo", False),
+        ("accented", "Zoë", True),
+        ("accented", "for Zoë", False),
+    ]:
+        bench.marks.set(place_of(bench, id_, words), "CITY", right)
+
+    def train(corpus, rules, **_):
+        labelled = wslabel.label(corpus, rules)
+        cities = [d.text[s.start : s.end] for d in labelled for s in d.spans if s.label == "CITY"]
+        raise WslabelError(", ".join(cities))
+
+    monkeypatch.setattr(job, "train", train)
+    for gold in (0, 3):
+        annotate(bench, gold)
+        with pytest.raises(WslabelError, match=r"^Zoë, São Paulo$"):
+            job.train_and_predict(bench, False, lambda **_: None)
+
+
+@needs_pipeline
+def test_a_rule_is_named_by_the_words_of_its_example(bench):
+    bench.texts.for_synthesis()
+    bench.examples.add(place_of(bench, "accented", "the mayor"), "OFFICE")
+    assert bench.drafts.accept("OFFICE", "[lemma=thank] (?<arg> [] [])")["name"] == "thanked-office"
+
+
+def test_used_gold_is_found_as_by_comparing_every_pair(tmp_path):
+    choose = random.Random(0)
+    text = " ".join(f"{' '.join(choose.choices('ab', k=choose.randint(1, 9)))}!" for _ in range(60))
+    bench = open_bench(tmp_path, write_jsonl(tmp_path / "ab.jsonl", [{"text": text}]))
+    for start in choose.sample([at for at, letter in enumerate(text) if letter == "a"], 4):
+        bench.marks.set(Place("0", start, start + 1), "A", True)
+    starts = choose.choices(range(len(text) - 3), k=300)
+    gold = [wslabel.Document("", text[at : at + choose.randint(2, 60)]) for at in starts]
+    expected = [
+        document
+        for document in gold
+        if not any(
+            text.startswith(own := document.text.strip(), at) and at < end and start < at + len(own)
+            for _, start, end in map(origin_of, bench.marks.file.read())
+            for at in range(end)
+        )
+    ]
+    assert bench.gold.apart_from_rules(gold) == expected and 50 < len(expected) < 250
 
 
 def test_what_is_left_of_a_corpus_keeps_its_votes():

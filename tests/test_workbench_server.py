@@ -11,6 +11,7 @@ from workbench_support import RULES, request, write_corpus
 import wslabel
 from experiments.browsing import serving
 from wslabel.errors import WslabelError
+from wslabel.workbench import server
 from wslabel.workbench.server import token_for
 
 TOKEN = "a-token-for-the-tests"
@@ -26,8 +27,8 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def url(home):
-    with serving(write_corpus(home / "texts.jsonl"), "--rules", "mine.yml", cwd=home) as server:
-        yield server.url
+    with serving(write_corpus(home / "texts.jsonl"), "--rules", "mine.yml", cwd=home) as served:
+        yield served.url
 
 
 def call(url, path, body=None):
@@ -130,16 +131,16 @@ def test_the_demo_keeps_to_its_own_folder_and_its_token(tmp_path, monkeypatch):
     (working := tmp_path / "working").mkdir()
     shipped = [*Path("data").rglob("*"), *Path("labelfns").glob("*.yml")]
     stamps = [path.stat().st_mtime_ns for path in shipped]
-    with serving("--token", TOKEN, "--rules", "letters", cwd=working) as server:
-        assert server.url.endswith(f"?token={TOKEN}")
+    with serving("--token", TOKEN, "--rules", "letters", cwd=working) as served:
+        assert served.url.endswith(f"?token={TOKEN}")
         for path in ("/", "/?token=wrong", "/api/state", f"/api/state?token={TOKEN}"):
-            assert request(server.url, path)[0] == 401
-        cookie = request(server.url, f"/?token={TOKEN}")[1]["Set-Cookie"].partition(";")[0]
-        state = json.loads(request(server.url, "/api/state", Cookie=cookie)[2])
+            assert request(served.url, path)[0] == 401
+        cookie = request(served.url, f"/?token={TOKEN}")[1]["Set-Cookie"].partition(";")[0]
+        state = json.loads(request(served.url, "/api/state", Cookie=cookie)[2])
         assert (state["documents"], state["gold"]) == (110, 40)
         body = {"label": "EVAL", "pattern": "I recommend []"}
-        assert request(server.url, "/api/draft/accept", body, Cookie=cookie)[0] == 200
-    assert server.process.returncode == 0
+        assert request(served.url, "/api/draft/accept", body, Cookie=cookie)[0] == 200
+    assert served.process.returncode == 0
     [copy] = (tmp_path / "user").rglob("letters.yml")
     assert len(wslabel.load_rules(copy)) == len(wslabel.load_rules("letters")) + 1
     assert copy.parent.stat().st_mode & 0o077 == 0
@@ -165,10 +166,21 @@ def test_bad_starts_name_the_fix(url, home, capsys):
         assert fix in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("tool", ["doccano", "prodigy"])
-def test_another_tools_gold_is_not_rewritten(tool, tmp_path, capsys):
-    texts, gold = write_corpus(tmp_path / "texts.jsonl"), tmp_path / "gold.jsonl"
-    wslabel.write([{"text": "an oak", "spans": [[3, 6, "TREE"]]}], gold, format=tool)
-    options = "--gold", gold, "--folder", tmp_path / "work", "--port", 0, "--no-browser"
-    assert run("serve", texts, *options) == 1
-    assert f"is {tool}'s file" in capsys.readouterr().err.lower()
+@pytest.mark.parametrize(
+    ("name", "format"), [("a.jsonl", "doccano"), ("a.jsonl", "prodigy"), ("a.csv", "csv")]
+)
+def test_gold_in_another_format_is_copied_once(name, format, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(server, "serve", lambda *_: None)
+    texts, gold = write_corpus(tmp_path / "texts.jsonl"), tmp_path / name
+    command = "serve", texts, "--gold", gold, "--folder", tmp_path / "work"
+    for trees, label in [(["oak"], "TREE"), (["oak", "ash"], "PLANT")]:
+        records = [{"text": f"an {tree}", "spans": [[3, 6, label]]} for tree in trees]
+        wslabel.write(records[::-1], gold, format=format)
+        hers = gold.read_bytes()
+        assert run(*command) == 0 and gold.read_bytes() == hers
+    copies = wslabel.read(tmp_path / "work" / "gold.jsonl")
+    assert [(own.text, own.spans[0].label) for own in copies] == [
+        ("an oak", "TREE"),
+        ("an ash", "PLANT"),
+    ]
+    assert "other spans" in capsys.readouterr().err

@@ -1,4 +1,4 @@
-"""A small corpus, and a client of a server that the test has started."""
+"""A small corpus, a workbench on it, and a client of a server that the test has started."""
 
 import http.client
 import json
@@ -6,6 +6,11 @@ import random
 from urllib.parse import urlsplit
 
 from support import write_jsonl
+
+from wslabel.document import Span
+from wslabel.workbench.bench import Workbench
+from wslabel.workbench.settings import Settings
+from wslabel.workbench.texts import Place
 
 CITIES = ["Lyon", "Quillhaven", "Tucson", "Oslo"]
 FRAMES = [
@@ -46,6 +51,24 @@ def write_corpus(path):
         {"id": "idiom", "text": "He played the mayor of Casterbridge today."},
     ]
     return write_jsonl(path, records)
+
+
+def open_bench(home, corpus=None, rules="mine.yml", folder="work", **more):
+    corpus = corpus or write_corpus(home / "texts.jsonl")
+    return Workbench(Settings(corpus, home / folder, home / rules, home / "gold.jsonl", **more))
+
+
+def place_of(bench, id_, words):
+    start = bench.texts.text_of(id_).index(words)
+    return Place(id_, start, start + len(words))
+
+
+def annotate(bench, count):
+    for _ in range(count):
+        passage = bench.annotation.view(None)["passage"]
+        oaks = [Span(a, b, "TREE") for a, b, word, _ in passage["tokens"] if word == "oak"]
+        bench.annotation.save(passage["id"], oaks, "done")
+    return bench.gold.documents()
 
 
 def request(url, path, body=None, **headers):

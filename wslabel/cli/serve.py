@@ -26,7 +26,7 @@ def serve(
     ] = None,
     rules: RulesPath = None,
     gold: Annotated[
-        Path | None, Option(metavar="FILE", help="A .jsonl file of gold to score on and add to.")
+        Path | None, Option(metavar="FILE", help="Annotated documents to score on and add to.")
     ] = None,
     folder: Annotated[
         Path | None,
@@ -50,11 +50,11 @@ def serve(
     text_column: TextColumn = None,
 ) -> None:
     """Open the workbench: make rules from examples, annotate gold, train and review."""
-    from wslabel.formats import read_documents, write_documents
     from wslabel.rules import load_rules
     from wslabel.rules.packs import rule_path
     from wslabel.workbench import server
-    from wslabel.workbench.settings import Settings, default_folder
+    from wslabel.workbench.gold import copy_gold
+    from wslabel.workbench.settings import Settings, can_add_to, default_folder
 
     # The demo's work stays out of the working folder, which may be a checkout.
     folder = folder or (default_folder(corpus) if corpus else Path(get_app_dir("wslabel"), "demo"))
@@ -63,7 +63,7 @@ def serve(
         corpus=corpus or demo_letters("train"),
         folder=folder,
         rules=folder / pack.name if pack else rules or folder / "rules.yml",
-        gold=gold or folder / "gold.jsonl",
+        gold=gold if gold and can_add_to(gold) else folder / "gold.jsonl",
         model=model,
         epochs=epochs,
         pipeline=pipeline,
@@ -76,6 +76,8 @@ def serve(
         settings.make_folder()
         load_rules(pack).save(settings.rules)
     if not (corpus or gold or settings.gold.exists()):
+        gold = demo_letters("test")
+    if gold and gold != settings.gold:
         settings.make_folder()
-        write_documents(read_documents(demo_letters("test")), settings.gold)
+        copy_gold(gold, settings.gold)
     server.serve(settings, host, port, token, browser)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -77,21 +78,20 @@ class Annotation:
 
     def _next(self) -> Document | None:
         begun, gold = self._unfinished.read(), self._gold.file.read()
-        for document in begun:
-            if not document.extra.get("skipped"):
-                return document
         places = {origin_of(document) for document in [*begun, *gold]}
         ids, texts = {document.id for document in gold}, {document.text for document in gold}
-        for stretch in self.passages():
-            if stretch.place in places:
-                continue
-            document = stretch.for_saving()
-            if document.text not in texts and self._gold.apart_from_rules([document]):
+        confirmed = {document.id for document in self._gold.documents()}
+        for document in begun:
+            if not (document.extra.get("skipped") or document.id in confirmed):
+                return document
+        left = (own.for_saving() for own in self.passages() if own.place not in places)
+        unseen, size = (document for document in left if document.text not in texts), 1
+        while batch := [*islice(unseen, size := 10 * size)]:  # each check reads all the marks
+            for document in self._gold.apart_from_rules(batch):
                 # Gold from another source may have taken the id.
                 id_ = document.id + "#gold" * (document.id in ids)
-                return replace(
-                    document, id=id_, sentences=document.sentences if document.tokens else None
-                )
+                sentences = document.sentences if document.tokens else None
+                return replace(document, id=id_, sentences=sentences)
         return None
 
     @cached_property

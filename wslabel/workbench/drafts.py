@@ -83,7 +83,9 @@ class Drafts:
         Pattern(pattern)  # its errors have an offset here, and not in a rule
         taken = {rule.name for rule in self.book.rules()}
         example = next((" ".join(e.text.split()) for e in examples if e.spans), "")
-        rule = named_rule(pattern.strip(), label, example, taken)
+        tokens = (token for own in examples for token in self.examples.tagged_tokens(own))
+        spellings = {token.lemma: token.text for token in tokens}
+        rule = named_rule(pattern.strip(), label, example, taken, spellings)
         return rule if example else replace(rule, notes={})
 
     def accept(self, label: str, pattern: str) -> Json:

@@ -1,10 +1,10 @@
 """The examples for the rules being made, in a file that `wslabel synthesize` reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wslabel.document import Document, Offsets, Span
+from wslabel.document import Document, Offsets, Span, Token
 from wslabel.errors import WslabelError
 from wslabel.workbench.passages import checked_offsets, document_passage, highlight, highlights
 from wslabel.workbench.store import DocumentFile, Json
@@ -69,6 +69,10 @@ class Examples:
         """Tagged as in the corpus. Tagged again by itself, a sentence may come out otherwise."""
         source = self._texts.source_of(example)
         return replace(example, tokens=source.document().tokens) if source else example
+
+    def tagged_tokens(self, example: Document) -> Iterable[Token]:
+        tokens = self.with_layers(example).tokens
+        return tokens if tokens and "lemma" in tokens.layers else ()
 
     def _mark(self, example: Document, offsets: Offsets, kind: str) -> None:
         start, end = offsets

@@ -1,16 +1,18 @@
 """Changes to rule files that can be taken back, even after a restart or an edit by hand."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from operator import eq
 from pathlib import Path
 
 from wslabel.errors import WslabelError
-from wslabel.output import replace_file
 from wslabel.rules.yaml_nodes import Yaml
-from wslabel.workbench.store import Json, JsonFile
+from wslabel.workbench.store import Json, JsonFile, rewriting
 
 _MOST_STEPS = 50
+_MOST_CHARACTERS = 20_000_000  # of all steps together, as each holds its file twice
 
 
 def read_exactly(path: Path) -> str:
@@ -32,12 +34,21 @@ class History:
         steps = self._steps()
         return steps[-1]["action"] if steps else None
 
-    def write(self, path: Path, text: str, action: str, extra: Json | None = None) -> None:
-        """Replace a file's text. `undo` returns `extra`."""
-        step = {"action": action, "path": str(path.resolve()), "extra": extra or {}}
-        step |= {"before": read_exactly(path), "after": text}
-        _write(path, text)
-        self._file.write({"steps": [*self._steps(), step][-_MOST_STEPS:]})
+    def change(
+        self, path: Path, edit: Callable[[str], str], action: str, extra: Json | None = None
+    ) -> None:
+        """Replace a file's text by what `edit` makes of it. `undo` returns `extra`."""
+        with rewriting(path) as write:
+            steps, after = self._steps(), edit(before := read_exactly(path))
+            step = {"action": action, "path": str(path.resolve()), "extra": extra or {}}
+            # The step is saved first, so that no rule is ever gone without a way back.
+            self._save([*steps, step | {"before": before, "after": after}])
+            try:
+                write(after.encode())
+            except WslabelError:
+                with suppress(WslabelError):
+                    self._save(steps)
+                raise
 
     def undo(self, action: str) -> Json:
         """Take back the last change, if it is the `action` that the page was offering."""
@@ -45,22 +56,28 @@ class History:
         if not steps or steps[-1]["action"] != action:
             raise WslabelError("That is no longer the last change. See the Rules page.")
         step = steps.pop()
-        path = Path(step["path"])
-        text = _reverted(step["before"], step["after"], read_exactly(path))
-        if text is None or not _is_yaml(text):
-            self._file.write({"steps": steps})  # or it would bar the way to earlier changes
-            raise WslabelError(f"{path}: that rule has since been edited by hand, so it stays.")
-        _write(path, text)
-        self._file.write({"steps": steps})
+        with rewriting(path := Path(step["path"])) as write:
+            text = _reverted(step["before"], step["after"], read_exactly(path))
+            if text is None or not _is_yaml(text):
+                self._save(steps)  # or it would bar the way to earlier changes
+                raise WslabelError(f"{path}: that rule has since been edited by hand, so it stays.")
+            write(text.encode())
+        self._save(steps)
         return step["extra"]
 
     def _steps(self) -> list[Json]:
-        return self._file.read().get("steps", [])
+        """Without a last one that a kill or a full disk kept from being made."""
+        steps = self._file.read().get("steps", [])
+        for last in steps[-1:]:
+            with suppress(WslabelError):
+                if last["after"] != last["before"] == read_exactly(Path(last["path"])):
+                    steps.pop()
+        return steps
 
-
-def _write(path: Path, text: str) -> None:
-    with replace_file(path) as file:
-        file.write(text.encode())
+    def _save(self, steps: list[Json]) -> None:
+        sizes = accumulate(len(step["before"]) + len(step["after"]) for step in reversed(steps))
+        fitting = sum(size <= _MOST_CHARACTERS for size in sizes)
+        self._file.write({"steps": steps[-min(max(fitting, 1), _MOST_STEPS) :]})
 
 
 def _is_yaml(text: str) -> bool:

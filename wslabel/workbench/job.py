@@ -23,6 +23,7 @@ from wslabel.output import check_folder, replace_folder
 from wslabel.patterns import Corpus, read
 from wslabel.workbench.bench import Workbench
 from wslabel.workbench.faults import log_fault
+from wslabel.workbench.mark_votes import with_marks
 from wslabel.workbench.run import SUMMARY, Run
 from wslabel.workbench.settings import Settings
 
@@ -35,7 +36,8 @@ def train_and_predict(bench: Workbench, learn_from_gold: bool, report: Report) -
     settings, rules, fingerprint = bench.settings, bench.book.rules(), bench.book.fingerprint()
     check_folder(bench.run.folder, SUMMARY)
     taught, held_out = _split_gold(bench) if learn_from_gold else ([], bench.gold.unused())
-    corpus = bench.texts.having(rules.layers)
+    bench.texts.having(rules.layers)
+    corpus = with_marks(bench.texts, bench.voting, bench.marks.in_corpus())
     if held_out:
         # The model must not meet the scored texts, even with only the rules' labels.
         rest = without_texts(corpus, [document.text for document in held_out], rules.layers)

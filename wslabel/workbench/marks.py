@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from wslabel.document import Span
 from wslabel.scoring.precision import wilson_interval
@@ -11,6 +12,12 @@ from wslabel.workbench.store import DocumentFile, Json
 from wslabel.workbench.texts import Place, Texts
 
 FIRST_PAGE = 5  # samples that a rule shows at once
+
+
+class Mark(NamedTuple):
+    place: Place
+    label: str
+    right: bool
 
 
 class Marks:
@@ -36,6 +43,16 @@ class Marks:
     def verdicts(self, label: str) -> Callable[[Place], bool | None]:
         marks = self._by_id()
         return lambda place: marks.get(_id(place, label), {}).get("right")
+
+    def in_corpus(self) -> list[Mark]:
+        """Those whose sentence still stands where it did."""
+        marks = []
+        for document in self.file.read():
+            if (mark := document.extra.get("mark")) and (source := self._texts.source_of(document)):
+                id_, shift, _ = source.place
+                place = Place(id_, shift + mark["start"], shift + mark["end"])
+                marks.append(Mark(place, mark["label"], mark["right"]))
+        return marks
 
     def labels(self) -> frozenset[str]:
         return frozenset(mark.get("label", "") for mark in self._by_id().values())

@@ -1,6 +1,5 @@
 """The table of all rules."""
 
-from dataclasses import asdict
 from functools import lru_cache
 
 from wslabel.errors import WslabelError
@@ -44,14 +43,15 @@ class Overview:
     def _measure(self, rows: list[tuple[Json, Rule]]) -> list[str]:
         rules = self._book.rules()
         (votes, notices), statistics = self._voting.of(rules), self._statistics(rules)
-        on_gold, marked_labels = self._on_gold(rules), self._marks.labels()
+        on_gold = self._on_gold(rules)
+        marked = self._voting.voters_at(mark.place for mark in self._marks.in_corpus())
         for number, (row, rule) in enumerate(pair for pair in rows if pair[1].enabled):
             voter = Voter(rule.name, rule.label, rule.veto)
             if own := statistics.get(voter):
                 judged = on_gold.get(voter, own)  # the corpus may hold gold of its own
-                row |= asdict(own) | {"judged": judged.judged, "precision": judged.precision}
+                row |= vars(own) | {"judged": judged.judged, "precision": judged.precision}
                 row["exact_precision"] = judged.exact_precision
-            if rule.label in marked_labels and not rule.veto:
+            if number in marked and not rule.veto:
                 places = sample(voted_matches(votes, number))
                 row["marks"] = self._marks.precision(places, rule.label, signature(rule))
         return notices

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wslabel.corpus.arrays import paired
 from wslabel.corpus.normalize import fold
 from wslabel.document import Span
 from wslabel.patterns import Matches
@@ -64,7 +65,7 @@ class Review:
                 seen[shard][source.first : source.end] = True
                 for span in (own for own in document.spans or () if own.label == label):
                     tokens = self.texts.stretch(Place(id_, shift + span.start, shift + span.end))
-                    confirmed[shard].append(np.array([tokens.first << 32 | tokens.end]))
+                    confirmed[shard].append(paired([tokens.first], [tokens.end]))
 
         def is_trusted(matches: Matches) -> bool:
             verdicts = np.concatenate(
@@ -78,10 +79,9 @@ class Review:
         return is_trusted
 
     def _unruled(self) -> Iterator[tuple[Place, Span, str]]:
-        for document in self.run.findings.read():
-            # A rule made from a gold passage would take that passage out of the scores.
-            source = self.texts.source_of(document) if document.spans else None
-            if source and not self.gold.holds(document):
+        # A rule made from a gold passage would take that passage out of the scores.
+        for document in self.gold.apart_from_gold(d for d in self.run.findings.read() if d.spans):
+            if source := self.texts.source_of(document):
                 id_, shift, _ = source.place
                 for span in document.spans or ():
                     place = Place(id_, shift + span.start, shift + span.end)

@@ -2,6 +2,8 @@
 
 import threading
 from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 import orjson
@@ -17,6 +19,7 @@ from wslabel.workbench.history import History, read_exactly
 from wslabel.workbench.store import Json, Stamp, stamp
 
 _FILE_IN_FOLDER = "workbench.yml"
+_CHANGED = "This rule has changed in its file. Look at it again, and retry."
 
 
 class RuleBook:
@@ -47,12 +50,7 @@ class RuleBook:
 
     def by_key(self) -> dict[str, Rule]:
         """A key follows from what the rule says, so it outlives changes to other rules only."""
-        seen: Counter[str] = Counter()
-        keyed = {}
-        for rule in self.rules():
-            seen[own := digest(orjson.dumps(entry_of(rule)))] += 1
-            keyed[f"{own}-{seen[own]}"] = rule
-        return keyed
+        return _by_key(self.rules())
 
     def fingerprint(self) -> str:
         """Of the rules that run."""
@@ -60,13 +58,15 @@ class RuleBook:
 
     def find(self, key: str) -> Rule:
         if (rule := self.by_key().get(key)) is None:
-            raise WslabelError("This rule has changed in its file. Look at it again, and retry.")
+            raise WslabelError(_CHANGED)
         return rule
 
     def add(self, rule: Rule, extra: Json | None = None) -> None:
-        self._check_name(rule.name)
-        text = _text(self.target).append(entry_of(rule))
-        self.history.write(self.target, text, f"Add {rule.name}", extra)
+        def append(text: str) -> str:
+            self._check_name(rule.name)
+            return RuleText(text, str(self.target)).append(entry_of(rule))
+
+        self.history.change(self.target, append, f"Add {rule.name}", extra)
 
     def changed(self, rule: Rule, changes: Json) -> Rule:
         """The rule as `update` would leave it. `changes` holds no paths."""
@@ -84,18 +84,34 @@ class RuleBook:
         verb = "Edit"
         if changes.keys() == {"enabled"}:
             verb = "Enable" if changes["enabled"] else "Disable"
-        path, text, number = _locate(rule)
-        self.history.write(path, text.update(number, changes), f"{verb} {rule.name}")
+        self._edit(rule, verb, lambda text, number: text.update(number, changes))
 
     def remove(self, rule: Rule) -> None:
-        path, text, number = _locate(rule)
-        self.history.write(path, text.remove(number), f"Delete {rule.name}")
+        self._edit(rule, "Delete", RuleText.remove)
 
     def terms_are_in_a_file(self, rule: Rule) -> bool:
         if "terms" not in entry_of(rule):
             return False
-        _, text, number = _locate(rule)
-        return not text.is_list(number, "terms")
+        path, line = _file_of(rule)
+        text = RuleText(read_exactly(path), str(path))
+        return not text.is_list(text.number_of(line, rule.name), "terms")
+
+    def _edit(self, rule: Rule, verb: str, change: Callable[[RuleText, int], str]) -> None:
+        path, line = _file_of(rule)
+
+        def edit(source: str) -> str:
+            # Since the rule was read, another may have moved to its line.
+            places = (
+                _file_of(own)
+                for own in self.rules()
+                if own.name == rule.name and is_editable(own) and entry_of(own) == entry_of(rule)
+            )
+            if not (lines := [number for file, number in places if file == path]):
+                raise WslabelError(_CHANGED)
+            text = RuleText(source, str(path))
+            return change(text, text.number_of(line if line in lines else lines[0], rule.name))
+
+        self.history.change(path, edit, f"{verb} {rule.name}")
 
     def _check_name(self, name: str) -> None:
         if any(rule.name == name for rule in self.rules()):
@@ -115,8 +131,14 @@ def _load(source: Path) -> Rules:
         return Rules()
 
 
-def _text(path: Path) -> RuleText:
-    return RuleText(read_exactly(path), str(path))
+@lru_cache(maxsize=1)
+def _by_key(rules: Rules) -> dict[str, Rule]:
+    seen: Counter[str] = Counter()
+    keyed = {}
+    for rule in rules:
+        seen[own := digest(orjson.dumps(entry_of(rule)))] += 1
+        keyed[f"{own}-{seen[own]}"] = rule
+    return keyed
 
 
 def is_editable(rule: Rule) -> bool:
@@ -129,9 +151,3 @@ def _file_of(rule: Rule) -> tuple[Path, int]:
         raise WslabelError(f"{rule.title} is not written in YAML. Edit it in its file.")
     path, _, line = rule.place.rpartition(", line ")
     return Path(path), int(line)
-
-
-def _locate(rule: Rule) -> tuple[Path, RuleText, int]:
-    path, line = _file_of(rule)
-    text = _text(path)
-    return path, text, text.number_of(line, rule.name)

@@ -29,8 +29,11 @@ class Scores:
         summary, unused = self.run.summary.read(), self.gold.unused()
         scored, sides = self._sides(unused)
         with collecting() as notices:
-            reports = {side: evaluate(scored, found).to_dict() for side, found in sides.items()}
-        taught = sum(document.id in summary.get("taught", ()) for document in unused)
+            reports = {
+                side: evaluate(scored, found, pipeline=self.gold.pipeline).to_dict()
+                for side, found in sides.items()
+            }
+        taught = len({document.id for document in unused}.intersection(summary.get("taught", ())))
         extractor = shlex.quote(str(self.run.extractor))
         return {
             "sides": reports,
@@ -56,7 +59,7 @@ class Scores:
             (gold, mistake)
             for gold, predicted in zip(scored, sides.get(side, ()))
             for mistake in mistakes(gold.text, gold.spans or (), predicted.spans or ())
-            if of is None or of in (own.label for own in (mistake.gold, mistake.predicted) if own)
+            if of is None or of in (own.label for own in mistake.spans)
         ]
         chosen = [pair for pair in found if kind in (None, pair[1].kind)]
         return {
@@ -89,7 +92,7 @@ class Scores:
 
 
 def _view(document: Document, mistake: Mistake) -> Json:
-    spans = [span for span in (mistake.gold, mistake.predicted) if span]
+    spans = mistake.spans
     around = min(span.start for span in spans), max(span.end for span in spans)
     marked = highlights([mistake.gold], "gold") + highlights([mistake.predicted], "predicted")
     sources = mistake.predicted.sources if mistake.predicted else ()

@@ -35,17 +35,6 @@ class Settings:
                 )
         protect_inputs(self.gold, self.corpus)
         protect_inputs(self.folder, self.corpus)
-        if self.gold.suffix.lower() != ".jsonl":
-            raise WslabelError(
-                f"{self.gold}: the workbench adds to the gold, so it must be a .jsonl file. "
-                "Convert it with `wslabel convert`."
-            )
-        has_gold = self.gold.is_file() and self.gold.stat().st_size
-        if has_gold and (tool := other_tool(InputFile(self.gold))):
-            raise WslabelError(
-                f"{self.gold} is {tool}'s file, and adding to it would rewrite it in wslabel's "
-                "form. Make a copy with `wslabel convert`, and give that as --gold."
-            )
 
     def make_folder(self) -> None:
         self.check()
@@ -59,6 +48,13 @@ class Settings:
         stored = orjson.loads(text)
         paths = {own.name: Path(stored[own.name]) for own in fields(cls) if own.type is Path}
         return cls(**stored | paths)
+
+
+def can_add_to(gold: Path) -> bool:
+    """Whether it is JSON Lines of our own. Adding to another format would rewrite all of it."""
+    if gold.suffix.lower() != ".jsonl" or gold.is_dir():
+        return False
+    return not (gold.is_file() and gold.stat().st_size and other_tool(InputFile(gold)))
 
 
 def default_folder(corpus: Path) -> Path:

@@ -1,14 +1,18 @@
 """Files that are read afresh for each request, so that no tab or editor can be overwritten."""
 
-from collections.abc import Iterable
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import orjson
+from filelock import FileLock
 
 from wslabel.document import Document
 from wslabel.errors import WslabelError
-from wslabel.formats import read_documents, write_documents
+from wslabel.formats import jsonl, read_documents
 from wslabel.output import replace_file
 
 Json = dict[str, Any]
@@ -22,6 +26,26 @@ def stamp(path: Path) -> Stamp:
     except FileNotFoundError:
         return None
     return status.st_size, status.st_mtime_ns, status.st_ino
+
+
+@contextmanager
+def rewriting(path: Path) -> Iterator[Callable[[bytes], None]]:
+    """Read the file in the block, and give its new content to the function that is yielded.
+
+    Other servers wait for the block. An editor does not, so what it saves meanwhile wins.
+    """
+
+    def write(content: bytes) -> None:
+        with replace_file(path) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # the slow part comes before the last look
+            if stamp(path) != before:
+                raise WslabelError(f"{path} was saved elsewhere at the same moment. Try again.")
+
+    with FileLock(path.resolve().with_name(".wslabel.lock")):
+        before = stamp(path)
+        yield write
 
 
 class DocumentFile:
@@ -41,13 +65,16 @@ class DocumentFile:
 
     def put(self, *documents: Document) -> None:
         """Each takes the place of the one with its id, or else goes last."""
-        by_id = {document.id: document for document in [*self.read(), *documents]}
-        write_documents(by_id.values(), self.path)
+        with rewriting(self.path) as write:
+            by_id = {document.id: document for document in [*self.read(), *documents]}
+            write(jsonl.encode(by_id.values(), Counter()))
 
     def drop(self, ids: Iterable[str]) -> None:
-        unwanted, documents = set(ids), self.read()
-        if any(document.id in unwanted for document in documents):
-            write_documents((d for d in documents if d.id not in unwanted), self.path)
+        unwanted = set(ids)
+        with rewriting(self.path) as write:
+            documents = self.read()
+            if any(document.id in unwanted for document in documents):
+                write(jsonl.encode((d for d in documents if d.id not in unwanted), Counter()))
 
 
 class JsonFile:

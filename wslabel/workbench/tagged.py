@@ -11,6 +11,8 @@ from wslabel.corpus.storage import is_saved_corpus
 from wslabel.errors import WslabelError
 from wslabel.patterns import Corpus, index, read
 
+_NAME_LENGTH = 16
+
 
 class TaggedCopy:
     """Only a cache: one that cannot be written or read costs time, and nothing else."""
@@ -20,8 +22,8 @@ class TaggedCopy:
 
     def open(self) -> Corpus:
         """The copy, or else the original. A copy of texts that have changed since is removed."""
-        for path in self._folder.glob("[!.]*"):
-            if path == self._path and is_saved_corpus(path):
+        for path in filter(is_saved_corpus, self._folder.glob("[0-9a-f]" * _NAME_LENGTH)):
+            if path == self._path:
                 with suppress(WslabelError):
                     return read(path)
             shutil.rmtree(path, ignore_errors=True)
@@ -38,4 +40,4 @@ class TaggedCopy:
             for strings in (shard.ids, shard.texts, shard.records):
                 content.update(strings.offsets.data)
                 content.update(strings.data.data)
-        return self._folder / content.hexdigest()[:16]
+        return self._folder / content.hexdigest()[:_NAME_LENGTH]

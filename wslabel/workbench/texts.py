@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from wslabel.corpus import Shard
@@ -84,6 +84,7 @@ class Texts:
         self._is_ready_for_synthesis = False
         self._growing = threading.Lock()
         self._attempted: set[str] = set()
+        self.text_of = lru_cache(maxsize=64)(self._text_of)  # a long text is slow to decode
 
     @property
     def is_growing(self) -> bool:
@@ -131,15 +132,15 @@ class Texts:
             return found
         return None
 
-    def text_of(self, id_: str) -> str:
+    def shard_number(self, id_: str) -> int:
+        return self._numbers[id_][0]
+
+    def _text_of(self, id_: str) -> str:
         """Empty for a document that the corpus lacks."""
         if id_ not in self._numbers:
             return ""
         shard_number, number = self._numbers[id_]
         return self.corpus.shards[shard_number].texts[number]
-
-    def shard_number(self, id_: str) -> int:
-        return self._numbers[id_][0]
 
     def _stretch(self, place: Place) -> Stretch | None:
         if not 0 <= place.start < place.end <= len(self.text_of(place.id)):

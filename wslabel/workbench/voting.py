@@ -1,11 +1,12 @@
 """What today's rules find in the whole corpus. They run again only when a rule file changes."""
 
 import threading
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
-from wslabel.corpus.arrays import Array, spread
+from wslabel.corpus.arrays import Array, paired, spread
 from wslabel.patterns import Matches
 from wslabel.rules import Rules, Votes
 from wslabel.workbench.notices import collecting
@@ -45,12 +46,22 @@ class Voting:
             found.append(highlight(start, stop, "ruled", label) | {"source": source})
         return found
 
+    def voters_at(self, places: Iterable[Place]) -> set[int]:
+        """The numbers of those that vote on exactly one of these places."""
+        parts = self.of(self._book.rules())[0].parts
+        keys: list[list[Array]] = [[] for _ in parts]
+        for place in places:
+            stretch = self._texts.stretch(place)
+            keys[self._texts.shard_number(place.id)].append(paired(stretch.first, stretch.end))
+        found = (p.voter[np.isin(paired(p.start, p.end), own)] for p, own in zip(parts, keys))
+        return {number for own in found for number in own.tolist()}
+
     def span_keys(self, label: str) -> list[Array]:
         """By shard, the spans to which the rules give a label."""
         keys = []
         for part in self.of(self._book.rules())[0].parts:
             is_own = np.array([v.label == label and not v.veto for v in part.voters], bool)
-            keys.append((part.start.astype(np.int64) << 32 | part.end)[is_own[part.voter]])
+            keys.append(paired(part.start, part.end)[is_own[part.voter]])
         return keys
 
     def count_new(self, matches: Matches, label: str) -> int:

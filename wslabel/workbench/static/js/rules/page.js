@@ -9,6 +9,8 @@ import { announceChange, undo } from "../parts/toast.js";
 import { state } from "../state.js";
 import { ruleEditor } from "./editor.js";
 
+const PAGE = 100;
+const FEW = 10; // rules, which need no search
 const COLUMNS = {
   On: "Whether the rule runs",
   Rule: "",
@@ -24,7 +26,14 @@ const COLUMNS = {
 export function rulesPage() {
   const element = h(".page.wide", h(".skeleton"));
   const inOrder = queue();
+  const filter = h("input", {
+    type: "search",
+    placeholder: "Find a rule",
+    "aria-label": "Find a rule",
+    oninput: () => ((shown = PAGE), show()),
+  });
   let table, editor, newList;
+  let shown = PAGE;
 
   const refresh = () => inOrder(async () => ((table = await api("rules")), show()));
 
@@ -65,21 +74,33 @@ export function rulesPage() {
     const focused = document.activeElement;
     const undoButton = table.undo && button("", `Undo: ${table.undo}`, () => undo(table.undo));
     const head = Object.entries(COLUMNS).map(([name, title]) => h("th", { title }, name));
+    const wanted = filter.value.trim().toLowerCase();
+    const listed = table.rules.filter(({ name, label, reading }) =>
+      `${name} ${label} ${reading}`.toLowerCase().includes(wanted),
+    );
+    const body = h("tbody", listed.slice(0, shown).map(rows));
     fill(
       element,
       pageHeading(
         "Rules",
         ["Saved in ", h("code", table.file), ", which you may edit by hand too."],
-        h(".actions", undoButton, !newList && button(".accent", "Add a word list", openNewList)),
+        h(
+          ".actions",
+          (wanted || table.rules.length > FEW) && filter,
+          undoButton,
+          !newList && button(".accent", "Add a word list", openNewList),
+        ),
       ),
       table.error && !state.problems.includes(table.error) && note("error", table.error),
       notes(table.notices),
       newList && h(".card.new-list", newList.element),
       table.rules.length
-        ? h("table.rules.card", h("thead", h("tr", head)), h("tbody", table.rules.map(rows)))
+        ? h("table.rules.card", h("thead", h("tr", head)), body)
         : !table.error &&
             !newList &&
             emptyState("No rules yet", link("build", "Mark an example"), " to make the first one."),
+      listed.length > shown &&
+        button(".more", `Show more of ${number(listed.length)}`, () => ((shown += PAGE), show())),
     );
     if (focused.isConnected) focused.focus({ preventScroll: true });
   }

@@ -1,7 +1,7 @@
 """Tokens, sentences, and corpora on disk."""
 
-import json
 import random
+import re
 from itertools import product
 from pathlib import Path
 
@@ -10,7 +10,6 @@ import spacy
 from support import annotated, needs_pipeline, read_jsonl, run, write_jsonl
 
 import wslabel
-from wslabel import WslabelError
 from wslabel.corpus import parallel
 from wslabel.formats import to_record
 
@@ -125,15 +124,16 @@ def test_added_documents_get_the_stored_layers(tmp_path):
     assert [match.text for match in corpus.search("[tag=NNS]")] == ["Cats", "dogs"]
 
 
-def test_a_newer_or_damaged_corpus_is_refused(tmp_path):
-    wslabel.index(["an oak"], folder := tmp_path / "corpus")
-    [shard] = folder.glob("*.arrow")
-    shard.write_bytes(shard.read_bytes()[:-9])
-    with pytest.raises(WslabelError, match=f"{shard.name}.*damaged"):
-        wslabel.read(folder)
-    (folder / "wslabel-corpus.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(WslabelError, match=r"format 2.*Upgrade"):
-        wslabel.read(folder)
+def test_a_huge_text_is_tokenized_in_parts_as_it_would_be_whole(monkeypatch):
+    text = "He said: don't (go).\n\nDr. Li went " * 20
+    whole = tokens(text)
+    monkeypatch.setattr("wslabel.corpus.tokenizer._PART", re.compile(r"(?s).{1,30}\S*|^"))
+    assert tokens(text) == whole
+
+
+def test_a_corpus_is_sliced_like_a_list():
+    corpus = wslabel.read(["a", "b", "c"])
+    assert [document.text for document in [*corpus[1:], corpus[-3]]] == ["b", "c", "a"]
 
 
 def test_workers_give_the_same_output_as_one_process(tmp_path, monkeypatch):

@@ -78,6 +78,27 @@ def test_only_our_own_folder_is_replaced(tmp_path):
         pass
 
 
+def test_what_the_user_added_to_our_folder_is_kept(tmp_path):
+    for path in ("marker", "part/old", "notes/part"):
+        (tmp_path / "out" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "out" / path).write_text("old")
+    with replace_folder(tmp_path / "out", "marker", ["part"]) as scratch:
+        (scratch / "marker").write_text("new")
+    files = {path.name: path.read_text() for path in tmp_path.rglob("*") if path.is_file()}
+    assert (files, names(tmp_path / "out")) == (
+        {"marker": "new", "part": "old"},
+        ["marker", "notes"],
+    )
+
+
+def test_a_run_leaves_the_scratch_of_a_living_one_alone(tmp_path):
+    with replace_file(tmp_path / "out") as slow:
+        with replace_file(tmp_path / "out") as quick:
+            quick.write(b"quick")
+        slow.write(b"slow")
+    assert ((tmp_path / "out").read_bytes(), names(tmp_path)) == (b"slow", ["out"])
+
+
 def test_an_output_never_destroys_an_input(tmp_path):
     letter = tmp_path / "letters" / "a.txt"
     letter.parent.mkdir()

@@ -1,5 +1,6 @@
 """Import spaCy and numba without the heavy libraries that they load and we do not need."""
 
+import gc
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -12,6 +13,7 @@ def claim_process() -> None:
     """Say that no other program shares this process, and may want spaCy with torch."""
     global _process_is_ours
     _process_is_ours = True
+    gc.set_threshold(20_000)  # at 700, a fifth of the time for short texts goes to collecting
 
 
 def import_spacy() -> Any:

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+import time
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -68,7 +69,7 @@ def replace_folder(
             if parts is not None and target.exists():
                 _copy_others(target, new, {marker, *parts})
             _keep_permissions(target, new)
-            # No system-wide call swaps two folders. `_discard` undoes the first step if need be.
+            # No portable call swaps two folders. `_discard` undoes the first step if need be.
             (old := new.parent.with_name(_OLD)).mkdir()
             with suppress(FileNotFoundError):
                 target.rename(old / target.name)
@@ -139,7 +140,8 @@ def _scratch(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     for left in target.parent.glob(f"{_PREFIX}*{_SUFFIX}"):
         with suppress(OSError):  # it is held, gone, or another user's
-            if (left / _NEW).exists():  # or else its run is yet to take the lock
+            is_starting = not (left / _NEW).exists() and time.time() - left.stat().st_mtime < 60
+            if not is_starting and not left.is_symlink():
                 FileLock(left / _LOCK).acquire(blocking=False).lock.release()
                 _discard(left)
     scratch = Path(mkdtemp(_SUFFIX, _PREFIX, target.parent))
@@ -156,7 +158,6 @@ def _discard(scratch: Path) -> None:
     for old in scratch.glob(f"{_OLD}/*"):
         if (scratch / _NEW / old.name).exists() and not (scratch.parent / old.name).exists():
             old.rename(scratch.parent / old.name)
-    shutil.rmtree(scratch / _OLD, ignore_errors=True)  # first, so that a kill leaves `_NEW`
     shutil.rmtree(scratch, ignore_errors=True)
 
 

@@ -1,6 +1,7 @@
 """`wslabel label`."""
 
 import sys
+from itertools import chain
 from typing import Any
 
 from wslabel.cli.options import (
@@ -30,12 +31,12 @@ def label(
     scheduler: SchedulerAddress = None,
 ) -> None:
     """Run rules, merge their votes into weak labels, and show how each rule did."""
-    from wslabel.aggregate import fit_aggregator
-    from wslabel.corpus import Reading, Shard, map_shards
+    from wslabel.aggregate import fit_aggregator, parts_to_fit
+    from wslabel.corpus import Reading, map_shards
     from wslabel.corpus.build import PASSING_SHARD
     from wslabel.formats import writer_for
     from wslabel.output import protect_inputs
-    from wslabel.rules import load_rules
+    from wslabel.rules import ShardVotes, load_rules
     from wslabel.rules.checkup import Checkup
     from wslabel.scoring.analysis import RuleAnalysis, analyze_shard
 
@@ -43,19 +44,20 @@ def label(
     reading = Reading(pipeline, from_format, text_column, PASSING_SHARD)
     loaded = load_rules(rules or ())
     protect_inputs(output, corpus, *loaded.files)
-    aggregate = fit_aggregator(aggregator, map_shards(loaded.vote, corpus, reading, scheduler))
+    fitted = parts_to_fit(aggregator, map_shards(loaded.vote, corpus, reading, scheduler))
+    aggregate = fit_aggregator(aggregator, fitted)
 
-    def work(shard: Shard) -> Any:
-        votes = loaded.vote(shard)
-        weak = aggregate(votes)
-        encoded = writer.encode(weak.documents(writer.needs_tokens))
+    def finish(votes: ShardVotes) -> Any:
+        encoded = writer.encode(aggregate(votes).documents(writer.needs_tokens))
         return encoded, analyze_shard(votes), loaded.observe(votes)
 
     analysis, checkup = RuleAnalysis(), Checkup()
     documents = spans = 0
     with writer.open() as write, counting("Labelled") as advance:
-        shards = map_shards(work, corpus, reading, scheduler)
-        for encoded, counts, observed in shards:
+        rest = map_shards(
+            lambda shard: finish(loaded.vote(shard)), corpus, reading, scheduler, len(fitted)
+        )
+        for encoded, counts, observed in chain(map(finish, fitted), rest):
             write(encoded)
             documents, spans = documents + encoded.documents, spans + encoded.spans
             analysis.add(counts)

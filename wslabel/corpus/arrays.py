@@ -1,8 +1,8 @@
 """The array types that a corpus is made of."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, count, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,15 @@ def frozen(values: ArrayLike, dtype: DTypeLike = np.int32) -> Array:
     return array
 
 
-def bounds(lengths: ArrayLike) -> Array:
+def bounds(lengths: Array | Sequence[int]) -> Array:
     """Where consecutive runs of these lengths start, and where the last one ends.
 
     >>> bounds([2, 0, 3]).tolist()
     [0, 2, 2, 5]
     """
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    sums = np.zeros(len(lengths) + 1, np.int64)
+    sums[1:] = lengths
+    return np.add.accumulate(sums, out=sums)
 
 
 def spread(starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -34,7 +36,7 @@ def spread(starts: Array, ends: Array) -> tuple[Array, Array]:
     [[0, 0, 1], [4, 5, 9]]
     """
     lengths = ends - starts
-    owners = np.repeat(np.arange(len(starts)), lengths)
+    owners = np.arange(len(starts)).repeat(lengths)
     return owners, np.arange(len(owners)) + (starts - bounds(lengths)[:-1])[owners]
 
 
@@ -42,6 +44,15 @@ def containing(starts: Array, positions: ArrayLike) -> Any:
     """The index of the run that holds each position, given the runs' bounds."""
     # Needles of another type would make NumPy convert the whole haystack.
     return starts.searchsorted(np.asarray(positions, starts.dtype), "right") - 1
+
+
+def distinct(values: Sequence[str]) -> tuple[list[str], Array]:
+    """The distinct values in order of appearance, and each value's index among them."""
+    firsts: dict[str, int] = {}
+    first_of = np.fromiter(map(firsts.setdefault, values, count()), np.int64, len(values))
+    numbers = np.empty_like(first_of)
+    numbers[np.fromiter(firsts.values(), np.int64, len(firsts))] = np.arange(len(firsts))
+    return list(firsts), numbers[first_of]
 
 
 def paired(first: ArrayLike, second: ArrayLike) -> Array:
@@ -57,27 +68,32 @@ def unpaired(pairs: Array) -> tuple[Array, Array]:
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 
-@dataclass(frozen=True)
+@dataclass
 class Strings:
     """A list of strings as one UTF-8 buffer, which kernels and Arrow read in place."""
 
     data: Array
     offsets: Array
+    # The one that was read last, as a huge text is asked for again with each of its sentences.
+    _last: tuple[int, str] = field(default=(-1, ""), init=False, repr=False)
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Strings":
-        return cls.of_bytes([string.encode() for string in strings])
+        return cls.of_bytes([*map(str.encode, strings)])
 
     @classmethod
     def of_bytes(cls, encoded: list[bytes]) -> "Strings":
-        offsets = bounds(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+        offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(encoded) + 1)
         return cls(np.frombuffer(b"".join(encoded), np.uint8), frozen(offsets, np.int64))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+        if (last := self._last)[0] != index:
+            encoded = self.data[self.offsets[index] : self.offsets[index + 1]]
+            last = self._last = index, encoded.tobytes().decode()
+        return last[1]
 
     def __iter__(self) -> Iterator[str]:
         data = self.data[self.offsets[0] : self.offsets[-1]].tobytes()

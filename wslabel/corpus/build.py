@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 import orjson
 
-from wslabel.corpus.arrays import Array, Strings, bounds, frozen
+from wslabel.corpus.arrays import Array, Strings, bounds, distinct, frozen
 from wslabel.corpus.columns import SET_MARK, UNCOMPUTED, Column, Columns, value_set
 from wslabel.corpus.graph import Graph, label_columns
 from wslabel.corpus.language import language_of
 from wslabel.corpus.normalize import fold, plain
 from wslabel.corpus.sentences import sentence_openers
 from wslabel.corpus.shard import Shard
-from wslabel.corpus.tokenizer import Words, distinct, tokenize
+from wslabel.corpus.tokenizer import Words, joined, tokenize
 from wslabel.document import Document, Edge
 from wslabel.errors import WslabelError
 from wslabel.formats import to_record
@@ -55,6 +56,7 @@ def build_shard(documents: Sequence[Document], pipeline: str, *, bare: bool = Fa
     text_starts = bounds([len(document.text) + 1 for document in documents])
     words = _words(documents, text_starts, pipeline)
     document_starts = words.starts.searchsorted(text_starts)
+    lengths = document_starts[1:] - document_starts[:-1]
     edges = [
         (first + head, first + dependent, label)
         for document, first in zip(documents, document_starts.tolist())
@@ -67,7 +69,8 @@ def build_shard(documents: Sequence[Document], pipeline: str, *, bare: bool = Fa
             first, end = document_starts[number : number + 2]
             opens[first:end] = False
             opens[words.starts.searchsorted(np.ravel(document.sentences) + text_starts[number])] = 1
-    opens &= ~_inside_an_edge(edges, len(opens))
+    if edges:
+        opens &= ~_inside_an_edge(edges, len(opens))
     opens[document_starts] = True
 
     shard = Shard(
@@ -77,10 +80,10 @@ def build_shard(documents: Sequence[Document], pipeline: str, *, bare: bool = Fa
         records=records,
         text_starts=frozen(text_starts),
         document_starts=frozen(document_starts),
-        sentence_starts=frozen(np.flatnonzero(opens)),
+        sentence_starts=frozen(opens.nonzero()[0]),
         starts=frozen(words.starts),
         ends=frozen(words.ends),
-        columns=Columns.of(_columns(documents, np.diff(document_starts), words, edges)),
+        columns=Columns.of(_columns(documents, lengths, words, edges)),
         graph=Graph.of(edges, len(words.ids)),
         voters=[],
         votes=frozen(np.empty((0, 3))),
@@ -101,29 +104,28 @@ def _record(document: Document) -> bytes:
 
 
 def _words(documents: Sequence[Document], text_starts: Array, pipeline: str) -> Words:
-    parts: list[tuple[Array, Array, Array]] = []
-    spellings: list[str] = []
-    for _, group in groupby(enumerate(documents), lambda pair: pair[1].tokens is None):
-        numbers, run = zip(*group)
+    """Neighbours are taken together, as long as they all bring tokens or none does."""
+    parts = []
+    placed = zip(text_starts.tolist(), documents)
+    for has_none, group in groupby(placed, lambda pair: pair[1].tokens is None):
+        offsets, run = zip(*group)
         text = "\n".join(document.text for document in run)
-        shifts = text_starts[numbers[0] : numbers[-1] + 1]
-        if run[0].tokens is None:
+        if has_none:
             words = tokenize(text, language_of(pipeline))
         else:
-            shift = (shifts - shifts[0]).repeat([len(document.tokens) for document in run])
-            starts = shift + np.array([at for d in run for at in d.tokens.starts], np.int64)
-            ends = shift + np.array([at for d in run for at in d.tokens.ends], np.int64)
-            found, ids = distinct([text[a:b] for a, b in zip(starts.tolist(), ends.tolist())])
-            words = Words(starts, ends, ids, found)
-        parts.append((words.starts + shifts[0], words.ends + shifts[0], words.ids + len(spellings)))
-        spellings += words.spellings
-    starts, ends, ids = map(np.concatenate, zip(*parts))
-    return Words(starts, ends, ids, spellings)
+            starts, ends = (
+                [at + shift - offsets[0] for shift, d in zip(offsets, run) for at in side(d)]
+                for side in (attrgetter("tokens.starts"), attrgetter("tokens.ends"))
+            )
+            spellings, ids = distinct([text[start:end] for start, end in zip(starts, ends)])
+            words = Words(np.array(starts, np.int64), np.array(ends, np.int64), ids, spellings)
+        parts.append((offsets[0], words))
+    return joined(parts)
 
 
 def _inside_an_edge(edges: list[Edge], size: int) -> Array:
     """Whether an edge reaches across the gap before each token; no sentence may start there."""
-    pairs = np.sort(np.array([edge[:2] for edge in edges], np.int64).reshape(-1, 2)) + 1
+    pairs = np.sort(np.array([edge[:2] for edge in edges], np.int64)) + 1
     opened, closed = (np.bincount(side, minlength=size) for side in pairs.T)
     return np.cumsum(opened - closed) > 0
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wslabel.corpus.arrays import Array, bounds, frozen, spread
+from wslabel.corpus.arrays import Array, bounds, distinct, frozen, spread
 from wslabel.corpus.columns import UNCOMPUTED, Column, value_set
 from wslabel.corpus.normalize import plain
-from wslabel.corpus.tokenizer import distinct
 from wslabel.document import Edge
 
 OUTGOING, INCOMING = 0, 1
+_NO_EDGES = frozen(np.empty((2, 0)))
 
 
 @dataclass
@@ -26,8 +26,7 @@ class Graph:
     @classmethod
     def of(cls, edges: Sequence[Edge], token_count: int) -> "Graph":
         if not edges:
-            nothing = frozen(np.empty((2, 0)))
-            return cls([], nothing, nothing, nothing)
+            return cls([], _NO_EDGES, _NO_EDGES, _NO_EDGES)
         heads, dependents, names = zip(*edges)
         labels, label_ids = distinct(names)
         origins = np.array([heads, dependents])

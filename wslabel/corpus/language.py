@@ -16,6 +16,7 @@ def only_tokenizes(pipeline: str) -> bool:
     return bool(_CODE.fullmatch(pipeline)) and not Path(pipeline, "meta.json").is_file()
 
 
+@cache
 def language_of(pipeline: str) -> str:
     """Without loading the pipeline, which need not even be installed.
 

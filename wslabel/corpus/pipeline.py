@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from wslabel.corpus.arrays import Array, containing
+from wslabel.corpus.arrays import Array, containing, distinct
 from wslabel.corpus.columns import SET_MARK, Column, Columns
 from wslabel.corpus.graph import Graph, label_columns
 from wslabel.corpus.language import only_tokenizes
 from wslabel.corpus.normalize import plain
 from wslabel.corpus.shard import Shard
-from wslabel.corpus.tokenizer import distinct
 from wslabel.errors import WslabelError
 from wslabel.lean_imports import import_spacy
 

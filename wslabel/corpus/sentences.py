@@ -1,30 +1,29 @@
 """Find where sentences start, from punctuation and blank lines."""
 
+from itertools import repeat
+
 import numpy as np
 
 from wslabel.corpus.arrays import Array
 from wslabel.corpus.tokenizer import Words, code_points
 
-_STOPS = frozenset(".!?。！？｡।॥؟۔։።‼‽⁇⁈⁉")
-_CLOSERS = frozenset([*")]}”’»,;）」』", "''", "-RRB-"])
-_QUOTES = frozenset("\"'“‘«")  # these close only when attached
+_WORD, _STOP, _CLOSER, _QUOTE = range(4)
+_ROLES = {
+    **dict.fromkeys(".!?。！？｡।॥؟۔։።‼‽⁇⁈⁉", _STOP),
+    **dict.fromkeys([*")]}”’»,;）」』", "''", "-RRB-"], _CLOSER),
+    **dict.fromkeys("\"'“‘«", _QUOTE),  # these close only when attached
+}
 
 
 def sentence_openers(text: str, words: Words) -> Array:
     """Whether each token follows a blank line, or a stop and the marks that close with it."""
-
-    def among(marks: frozenset[str]) -> Array:
-        return np.fromiter(map(marks.__contains__, words.spellings), bool)[words.ids]
-
-    opens = np.zeros(len(words.ids), bool)
-    if not len(opens):
-        return opens
-    stops = among(_STOPS)
-    attached = np.append(False, words.starts[1:] == words.ends[:-1])
-    closes = among(_CLOSERS) | (among(_QUOTES) & attached)
-    last_word = np.maximum.accumulate(np.where(closes, 0, np.arange(len(opens))))
-    opens[1:] = stops[last_word[:-1]] & ~stops[1:] & ~closes[1:]
-
-    followers = words.starts.searchsorted(np.flatnonzero(code_points(text) == ord("\n")))
-    opens |= np.bincount(followers, minlength=len(opens) + 1)[:-1] >= 2
-    return opens
+    opens = np.zeros(len(words.ids) + 1, bool)
+    roles = np.fromiter(map(_ROLES.get, words.spellings, repeat(_WORD)), np.int8)[words.ids]
+    stops, closes = roles == _STOP, roles == _CLOSER
+    closes[1:] |= (roles[1:] == _QUOTE) & (words.starts[1:] == words.ends[:-1])
+    others = (~closes).nonzero()[0]
+    opens[others[1:]] = stops[others[:-1]] & ~stops[others[1:]]
+    if "\n" in text:
+        followers = words.starts.searchsorted((code_points(text) == ord("\n")).nonzero()[0])
+        opens[followers[1:][followers[1:] == followers[:-1]]] = True
+    return opens[:-1]

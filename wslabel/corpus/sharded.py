@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from wslabel.corpus.cluster import Scheduler, run_on_cluster
 from wslabel.corpus.parallel import run_tasks
 from wslabel.corpus.pipeline import DEFAULT_PIPELINE, add_layers, missing_layers
 from wslabel.corpus.shard import Shard
-from wslabel.corpus.storage import is_saved_corpus, shard_openers
+from wslabel.corpus.storage import is_saved_corpus, refuse_bare_shards, shard_openers
 from wslabel.document import Document
 from wslabel.errors import logger
 from wslabel.formats import read_documents
@@ -81,6 +81,7 @@ class Reading:
     def documents(self, source: Source, first_position: int = 0) -> Iterator[Document]:
         if isinstance(source, ShardedCorpus) or is_saved_corpus(source):
             return iter(as_corpus(source))
+        refuse_bare_shards(source)
         return read_documents(
             source, format=self.format, text_column=self.text_column, first_position=first_position
         )
@@ -103,20 +104,21 @@ def map_shards(
     source: Source,
     reading: Reading = _DEFAULTS,
     scheduler: Scheduler = None,
+    first: int = 0,
 ) -> Iterator[Result]:
-    """`function` of each shard in order, in flat memory. It may run in other processes.
+    """`function` of each shard from the `first`, in flat memory. It may run in other processes.
 
     With a Dask `scheduler` it runs on that one's workers, and must use no file of this machine.
     """
     if isinstance(source, ShardedCorpus):
         if scheduler is None:
-            return map(function, source.shards)
-        return run_on_cluster(function, source.shards, scheduler)
+            return map(function, source.shards[first:])
+        return run_on_cluster(function, source.shards[first:], scheduler)
 
     def work(open_shard: Callable[[], Shard]) -> Result:
         return function(open_shard())
 
-    openers = _openers(source, reading)
+    openers = islice(_openers(source, reading), first, None)
     if scheduler is None:
         return run_tasks(work, openers)
     if is_saved_corpus(source):  # its files are here, so the shards travel

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, TypeGuard, get_origin
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from wslabel.corpus.columns import Columns
 from wslabel.corpus.graph import Graph
 from wslabel.corpus.shard import Shard
 from wslabel.errors import WslabelError
-from wslabel.output import replace_file
+from wslabel.output import PathLike, replace_file
 
 MANIFEST = "wslabel-corpus.json"
 SHARD_FILES = "[0-9a-f]" * 32 + ".arrow"
@@ -45,9 +45,19 @@ class Manifest:
     named_by_digest: bool = True  # the first corpora of format 1 have random names
 
 
-def is_saved_corpus(source: object) -> bool:
-    # Path.is_file would raise, and quote it, if a long text were passed in place of a path.
-    return isinstance(source, str | os.PathLike) and os.path.isfile(Path(source, MANIFEST))  # noqa: PTH113
+def is_saved_corpus(source: object) -> TypeGuard[PathLike]:
+    return _is_folder(source) and Path(source, MANIFEST).is_file()
+
+
+def refuse_bare_shards(source: object) -> None:
+    """A corpus that has lost its manifest would pass for a folder of unknown files."""
+    if _is_folder(source) and any(Path(source).glob(SHARD_FILES)):
+        raise _damaged(Path(source, MANIFEST))
+
+
+def _is_folder(source: object) -> TypeGuard[PathLike]:
+    # Path.is_dir would raise, and quote it, if a long text were passed in place of a path.
+    return isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

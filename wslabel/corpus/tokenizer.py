@@ -2,14 +2,13 @@
 
 import re
 import threading
-from collections.abc import Sequence
 from functools import cache
 from itertools import chain, filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wslabel.corpus.arrays import Array, bounds, spread
+from wslabel.corpus.arrays import Array, bounds, distinct, spread
 from wslabel.corpus.language import ENGLISH
 from wslabel.errors import WslabelError
 from wslabel.lean_imports import import_spacy
@@ -19,6 +18,9 @@ _LONGEST_RUN = 200
 _PLAIN_TOKEN = re.compile(r"[\w\u0300-\u036f]+|.")
 _USUAL_RUN = re.compile(r"""([("]?)([A-Za-z]*[a-z]{2}|[0-9]{2,})('s)?([)"]?)([.,;]?)("?)""")
 _MOST_REMEMBERED_RUNS = 400_000
+_PART = re.compile(
+    r"(?s).{1,3000000}\S*|^"
+)  # a string per run of a huge text would fill the memory
 _STRETCH = re.compile("[^。]{1,2000}|。")  # some segmenters refuse a long input
 
 # spaCy leaves these inside a token, where they would hide a word from every rule.
@@ -29,11 +31,11 @@ _MORE_INFIXES = [
     rf"(?<={_LETTER})[-/,:+](?=\d)",
     rf"(?<=\w)[+,](?={_LETTER})",
 ]
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+_IS_VISIBLE = np.array([not chr(code).isspace() for code in range(0x3002)])
 
 
 class Words(NamedTuple):
-    """Tokens of one text. Token `i` is spelled `spellings[ids[i]]`."""
+    """Tokens of one text. Token `i` is spelled `spellings[ids[i]]`; spellings may repeat."""
 
     starts: Array
     ends: Array
@@ -47,6 +49,24 @@ def code_points(text: str) -> Array:
 
 def tokenize(text: str, language: str = ENGLISH) -> Words:
     """White space separates runs and is never a token; a run is one token or several."""
+    parts = _PART.finditer(text)
+    return joined([(part.start(), _tokenize(part[0], language)) for part in parts])
+
+
+def joined(parts: list[tuple[int, Words]]) -> Words:
+    """The tokens of a text, from those of its parts, each with the offset where it begins."""
+    if len(parts) == 1:
+        return parts[0][1]
+    first_ids = bounds([len(words.spellings) for _, words in parts])
+    return Words(
+        np.concatenate([words.starts + offset for offset, words in parts]),
+        np.concatenate([words.ends + offset for offset, words in parts]),
+        np.concatenate([words.ids + first for first, (_, words) in zip(first_ids, parts)]),
+        [spelling for _, words in parts for spelling in words.spellings],
+    )
+
+
+def _tokenize(text: str, language: str) -> Words:
     runs = text.split()
     distinct_runs, run_ids = distinct(runs)
     pieces = _splitter(language).split(distinct_runs)
@@ -55,16 +75,9 @@ def tokenize(text: str, language: str = ENGLISH) -> Words:
     ids = piece_ids[spread(first_pieces[run_ids], first_pieces[run_ids + 1])[1]]
 
     # The tokens spell out the visible characters in order, which places them in the text.
-    visible = np.flatnonzero(~_IS_SPACE.take(code_points(text), mode="clip"))
+    visible = _IS_VISIBLE.take(code_points(text), mode="clip").nonzero()[0]
     cuts = bounds(np.fromiter(map(len, spellings), np.int64, len(spellings))[ids])
     return Words(visible[cuts[:-1]], visible[cuts[1:] - 1] + 1, ids, spellings)
-
-
-def distinct(values: Sequence[str]) -> tuple[list[str], Array]:
-    """The distinct values in order of appearance, and each value's index among them."""
-    firsts: dict[str, int] = {}
-    first_of = np.fromiter(map(firsts.setdefault, values, range(len(values))), np.int64)
-    return list(firsts), (np.cumsum(first_of == np.arange(len(values))) - 1)[first_of]
 
 
 class _Splitter:
@@ -104,7 +117,8 @@ class _Splitter:
                     self._known[run] = pieces
                 else:
                     unusual.append(run)
-            self._learn(unusual)
+            if unusual:
+                self._learn(unusual)
             return [*map(self._known.__getitem__, runs)]
 
     def _split_usual(self, run: str) -> tuple[str, ...]:

@@ -68,11 +68,12 @@ def quoted(document, items):
 
 
 def test_the_default_model_on_a_letter():
-    letter, shouted, whispered = wslabel.anonymize(
+    letter, shouted, everyday, whispered = wslabel.anonymize(
         [
             "Chidinma Okonkwo left Google for Tucson. A young chemist, Chidinma impressed "
             "J. O'Brien, Ph.D., and Anna Young, who will write.",
             "I RECOMMEND TOMASZ WRONA.",
+            "PLEASE SEND THE FORM TO BILL YOUNG AT IBM. DR. LI HAS IT.",
             "did priya call you from denver?",
         ]
     )
@@ -80,7 +81,8 @@ def test_the_default_model_on_a_letter():
         "[PERSON_1] left [ORG_1] for [PLACE_1]. A young chemist, [PERSON_1] impressed "
         "[PERSON_2], Ph.D., and [PERSON_3], who will write."
     )
-    assert shouted.text.endswith(" [PERSON_1].")
+    assert shouted.text == "I RECOMMEND [PERSON_1]."
+    assert everyday.text == "PLEASE SEND THE FORM TO [PERSON_1] AT [ORG_1]. DR. [PERSON_2] HAS IT."
     assert whispered.text == "did [PERSON_1] call you from [PLACE_1]?"
 
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
-from itertools import chain, islice
+from functools import cache, lru_cache
+from itertools import chain, count
 from typing import Any
 
 from wslabel.anonymizer import DEFAULT_RECOGNIZER
@@ -14,13 +14,15 @@ from wslabel.anonymizer.metadata import Metadata, bare_fields, respelled, string
 from wslabel.anonymizer.names import Names
 from wslabel.anonymizer.rewriting import GRAMMAR_LAYERS, Rewriting
 from wslabel.corpus import Reading, Source
+from wslabel.corpus.build import batches
 from wslabel.document import Document, Relation, Span, Tokens
 from wslabel.errors import logger
 from wslabel.output import PathLike
 
-_BATCH_DOCUMENTS = 16
+_BATCH_CHARACTERS = 50_000  # enough sentences for the model to find some of like length
 _STALE_FIELDS = ("text", "token_start", "token_end")  # of a span that has moved
 _PASSING_LAYERS = (*GRAMMAR_LAYERS, "lemma", "word")
+_last_finder = lru_cache(maxsize=1)(Finder)  # loading takes longer than a letter does
 
 
 def anonymize(
@@ -31,23 +33,23 @@ def anonymize(
     Ids, fields and rules' names that might hold a name are left out, unless `keep` lists them.
     """
     documents = Reading().documents(texts)
-    return [*anonymized(documents, Finder(model), [keep] if isinstance(keep, str) else keep)]
+    return [*anonymized(documents, _last_finder(model), [keep] if isinstance(keep, str) else keep)]
 
 
 def anonymized(
     documents: Iterable[Document], finder: Finder, keep: Collection[str] = ()
 ) -> Iterator[Document]:
     """`anonymize` in flat memory."""
-    metadata, numbered = Metadata(keep), enumerate(documents)
+    metadata, positions = Metadata(keep), count()
     replaced: Counter[str] = Counter()
-    while batch := [*islice(numbered, _BATCH_DOCUMENTS)]:
-        strings = [_strings(document, metadata) for _, document in batch]
+    for batch in batches(documents, _BATCH_CHARACTERS):
+        strings = [_strings(document, metadata) for document in batch]
         distinct = [*dict.fromkeys(chain.from_iterable(strings))]
         found = dict(zip(distinct, finder.find(distinct)))
-        for (position, document), own in zip(batch, strings):
+        for document, own, position in zip(batch, strings, positions):
             mentions = {text: found[text] for text in own}
             yield _Rebuilder(document, mentions, finder, metadata, replaced).build(position)
-    counts = ", ".join(f"{count:,} {kind}" for kind, count in replaced.most_common())
+    counts = ", ".join(f"{times:,} {kind}" for kind, times in replaced.most_common())
     logger.info(f"Replaced {counts or 'nothing'}.")
     if replaced[UNREAD]:
         logger.warning(

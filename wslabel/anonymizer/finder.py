@@ -28,7 +28,7 @@ _FOREIGN = r"[\p{L}--\p{Latin}--\p{Common}]"
 # One Greek letter is a symbol, and one Chinese character may be a name.
 _OTHER_SCRIPT = regex.compile(rf"(?V1)(?:{_FOREIGN}\p{{M}}*+\h?){{2,}}+|[\p{{Han}}\p{{Hangul}}]")
 _INSIDE_A_NAME = regex.compile(r"[-‐'’ ]?|(?<=\b\p{Lu})\. ?")
-_ONE_LETTER = regex.compile(r"[A-Za-z]")  # the D of Ph.D.
+_PART_OF_A_TITLE = regex.compile(r"[A-Za-z]|DR|MRS?|PROF")  # such as the D of Ph.D.
 
 
 class Finder:
@@ -70,7 +70,7 @@ class Finder:
             follows_person = mentions and mentions[-1].kind == kind == PERSON
             if follows_person and _INSIDE_A_NAME.fullmatch(text, mentions[-1].end, start):
                 start = mentions.pop().start
-            if kind == PERSON or not _ONE_LETTER.fullmatch(text, start, proper[-1].end()):
+            if kind == PERSON or not _PART_OF_A_TITLE.fullmatch(text, start, proper[-1].end()):
                 mentions.append(Mention(start, proper[-1].end(), kind))
         return mentions
 

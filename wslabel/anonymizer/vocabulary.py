@@ -26,7 +26,8 @@ class Vocabulary:
     def readings(self, words: list[str]) -> list[list[str]]:
         """A sentence as it is, and again in the usual case if it has `maria` or `MARIA`.
 
-        A cased model leans on capitals, and misses most names that are written otherwise.
+        A cased model leans on capitals, and misses most names that are written otherwise. Of a
+        sentence that is all capitals it can make nothing, so that gets only the second reading.
         """
         if not self._is_cased:
             return [words]
@@ -34,18 +35,26 @@ class Vocabulary:
         shouts = any(
             a.isupper() and b.isupper() and len(a) > 1 < len(b) for a, b in pairwise(words)
         )
-        usual = [self._usual(word, sentence.islower(), shouts) for word in words]
-        return [words] if usual == words else [words, usual]
+        whispers = sentence.islower()
+        usual = [
+            self._titled(word) if shouts and word.isupper() else self._usual(word, whispers)
+            for word in words
+        ]
+        return [usual] if usual == words or (shouts and sentence.isupper()) else [words, usual]
 
-    def _usual(self, word: str, whispers: bool, shouts: bool) -> str:
-        if not (word.islower() or word.isupper()) or self._pieces(word) == 1:
+    def _titled(self, word: str) -> str:
+        """As in a headline, which the model reads well. In small letters, BILL YOUNG would stay."""
+        is_acronym = self._pieces(word) == 1 and not self.is_ordinary(word)
+        return word if is_acronym else word.capitalize()
+
+    def _usual(self, word: str, whispers: bool) -> str:
+        if not (word.islower() or word.isupper()):
+            return word
+        if self._pieces(word) == 1 or self.is_ordinary(word):
             return word
         capitalized = word.capitalize()
-        if self.is_ordinary(word):
-            return word.lower() if shouts else word
-        if self._pieces(capitalized) == 1 or (shouts and word.isupper()):
-            return capitalized
-        return capitalized if whispers and self._pieces(capitalized) <= self._pieces(word) else word
+        most_pieces = self._pieces(word) if whispers else 1
+        return capitalized if self._pieces(capitalized) <= most_pieces else word
 
     def _count_pieces(self, word: str) -> int:
         """An unknown word counts as many."""

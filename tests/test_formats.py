@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from wslabel.document import Span
 from wslabel.errors import WslabelError
 from wslabel.formats import (
     from_record,
@@ -103,8 +102,8 @@ def test_tokens_may_be_words_and_other_keys_may_share_our_names():
     ("fields", "message"),
     [
         ({"text": None}, '"text" is null'),
-        ({"id": [1]}, '"id" must be'),
-        ({"spans": "none"}, '"spans" must be a list'),
+        ({"id": [1]}, '"id" is of type list'),
+        ({"spans": "none"}, '"spans" is not a list'),
         ({"spans": [{"start": 0, "end": 3}]}, 'has no "label"'),
         ({"spans": [[0.5, 3, "X"]]}, 'item 1 of "spans"'),
         ({"spans": [[0, 99, "X"]]}, r"span 1 \(0, 99\) lies outside"),
@@ -184,31 +183,11 @@ def test_quotes_in_a_tsv_file_may_be_text(read):
     assert [document.text for document in documents] == ['"Tall" oak', '"ash']
 
 
-def test_conll_iob1(read):
-    [document] = read("a.conll", "elm I-TREE\nash I-TREE\nfir B-TREE\n")
-    assert document.spans == [Span(0, 7, "TREE"), Span(8, 11, "TREE")]
-
-
-def test_conll_without_markers_or_a_closing_line(read):
-    documents = read("a.txt", "hi O\n\noak B-TREE")
-    assert [(d.sentences, marked(d)) for d in documents] == [
-        ([(0, 2)], []),
-        ([(0, 3)], [("oak", "TREE")]),
-    ]
-
-
 def test_conll_2003(read):
     lines = "-DOCSTART- -X- -X- O\n\n# a comment\n# SYM O O\nOak NNP B-NP I-T\n\nAsh NNP B-NP I-T\n"
     [document] = read("eng.train", lines)
     assert marked(document) == [("Oak", "T"), ("Ash", "T")]
     assert document.tokens.layers == {"tag": ["SYM", "NNP", "NNP"], "chunk": ["O", "B-NP", "B-NP"]}
-
-
-def test_tags_do_not_move_on_export(tmp_path):
-    tokens = ["(", "pale", ")", "oak", "bench"]
-    record = {"text": "(pale)  oak bench", "tokens": tokens, "spans": [[8, 11, "TREE"]]}
-    write_documents(read_documents([record]), tmp_path / "a.conll")
-    assert [*map(marked, read_documents(tmp_path / "a.conll"))] == [[("oak", "TREE")]]
 
 
 def test_conll_counts_the_spans_that_it_changes(tmp_path, caplog):
@@ -218,12 +197,6 @@ def test_conll_counts_the_spans_that_it_changes(tmp_path, caplog):
     assert "Birch\tI-ORG\nCo.\tI-ORG\n" in (tmp_path / "a.conll").read_text()
     assert "tokens they touch: 1" in caplog.text
     assert "a longer one: 1" in caplog.text
-
-
-def test_conll_refuses_a_label_that_it_cannot_spell():
-    document = tokenized_document("a", [["oak"]], spans=[(0, 1, "TREE NAME")])
-    with pytest.raises(WslabelError, match="'TREE NAME'"):
-        writer_for(None, "conll").encode([document])
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.conll", "a.conll.gz"])

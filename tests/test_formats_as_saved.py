@@ -3,9 +3,11 @@
 import gzip
 import json
 import random
+import unicodedata
 
 import pytest
 
+import wslabel
 from wslabel.errors import WslabelError
 from wslabel.formats import read_documents, read_terms, read_text
 
@@ -25,7 +27,13 @@ SPELLINGS = [
 @pytest.mark.parametrize(("name", "text"), SPELLINGS)
 @pytest.mark.parametrize(
     ("encoding", "line_end"),
-    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")],
+    [
+        ("utf-8", "\n"),
+        ("utf-8-sig", "\r\n"),
+        ("utf-16", "\r\n"),
+        ("utf-32", "\n"),
+        ("cp1252", "\r"),
+    ],
 )
 def test_the_same_documents(tmp_path, name, text, encoding, line_end):
     (tmp_path / name).write_text(text, encoding=encoding, newline=line_end)
@@ -39,6 +47,47 @@ def test_valid_utf8_is_never_misread(tmp_path):
         text = "".join(generator.choices(pieces, k=generator.randrange(30)))
         (tmp_path / "a").write_bytes(text.encode())
         assert read_text(tmp_path / "a") == text
+
+
+def test_windows_1252_is_never_misread(tmp_path):
+    generator = random.Random(0)
+    pieces = [*"éüñ \n,", " €", "n’t", "oak ", "caf", "charset=utf-8 "]
+    for _ in range(100):
+        text = "".join(generator.choices(pieces, k=generator.randrange(12)))
+        (tmp_path / "a").write_bytes(text.encode("cp1252"))
+        assert read_text(tmp_path / "a") == text
+
+
+@pytest.mark.parametrize(
+    "format", ["jsonl", "csv", "prodigy", "labelstudio", "doccano", "pubtator"]
+)
+def test_accents_that_were_taken_apart_shift_no_span(tmp_path, format):
+    path, text = tmp_path / "gold", "Zoë met the mayor of Orléans, at last"
+    wslabel.write([{"text": text, "spans": [[0, 3, "A"], [21, 28, "B"]]}], path, format=format)
+    path.write_text(unicodedata.normalize("NFD", path.read_text("utf-8")), "utf-8")
+    [document] = read_documents(path, format=format)
+    marked = [document.text[span.start : span.end] for span in document.spans]
+    assert [unicodedata.normalize("NFC", words) for words in marked] == ["Zoë", "Orléans"]
+
+
+@pytest.mark.parametrize("start", [5, 6], ids=["would fit composed", "fits"])
+def test_our_own_decomposed_text_comes_back_as_it_was(tmp_path, start):
+    record = {"text": "cafe\u0301 oak tree", "spans": [[start, start + 3, "T"]]}
+    wslabel.write([record], tmp_path / "a.jsonl")
+    assert list(read_documents(tmp_path / "a.jsonl")) == list(read_documents([record]))
+
+
+def test_a_header_above_conll_is_no_token(tmp_path):
+    (tmp_path / "a.tsv").write_text("Token\tTag\nan\tO\noak\tB-TREE\n")
+    [document] = read_documents(tmp_path / "a.tsv")
+    assert (document.text, document.spans) == ("an oak", [wslabel.Span(3, 6, "TREE")])
+
+
+@pytest.mark.parametrize("repeated", [3, 20_001])
+def test_a_repeated_id_is_found_however_far_down(repeated):
+    records = [{"id": id, "text": ""} for id in [*range(20_003), repeated]]
+    with pytest.raises(WslabelError, match=rf"Item 20003: .* used \(Item {repeated}\)"):
+        list(read_documents(records))
 
 
 def test_an_accent_far_down_decides_the_encoding(tmp_path, caplog):
@@ -82,6 +131,13 @@ def test_stray_files_in_a_folder(tmp_path, caplog):
     assert "skipped 3 of 5 files (README.txt, index.csv, scan.jpg)" in caplog.text
 
 
+def test_a_corpus_that_was_saved_among_its_texts_is_no_input(tmp_path):
+    fill(tmp_path, {"a.txt": "an oak"})
+    for _ in range(2):
+        wslabel.index(tmp_path, tmp_path / "corpus")
+        assert [document.id for document in wslabel.read(tmp_path / "corpus")] == ["a.txt"]
+
+
 def test_a_folder_of_data_files(tmp_path):
     fill(tmp_path, {"a.jsonl": '{"text": "oak"}', "b.csv": "text\nash, elm"})
     assert [(d.id, d.text) for d in read_documents(tmp_path)] == [
@@ -105,6 +161,10 @@ def test_a_folder_that_leaves_a_doubt(tmp_path):
         ("a.txt", " oak\r\n\r\nWashington, D.C.\r\noak"),
         ("a.json", '["oak", "Washington, D.C."]'),
         ("a.json", '{"NAME": ["oak", "Washington, D.C."]}'),
+        ("a.json", '[{"Name": "oak", "n": 1}, {"Name": "Washington, D.C."}]'),
+        ("a.jsonl", '{"text": "oak"}\n"Washington, D.C."'),
+        ("a.txt", "oak\n\ufeffWashington, D.C.\n"),
+        ("a.txt", "n\tName\n1\toak\n2\tWashington, D.C.\n"),
         ("a.csv", 'oak\n"Washington, D.C."\n'),
         ("a.csv", "My list\n\nTerm\noak\nWashington, D.C.\n"),
         ("a.csv", "n;Name\n1;oak\n;\n2;Washington, D.C.\n"),
@@ -120,3 +180,17 @@ def test_a_table_of_terms_must_say_which_column(tmp_path):
     with pytest.raises(WslabelError, match="no column is named 'term'"):
         read_terms(tmp_path / "a.csv")
     assert read_terms(tmp_path / "a.csv", "City") == ["Lyon"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.rtf", r"{\rtf1 oak}", "Save it as .txt"),
+        ("a.txt", "oak\t12\nash\t7\n", "no column is named 'term'"),
+        ("a.jsonl", '{"city": "Lyon"}', "line 1: a term is a string"),
+    ],
+)
+def test_what_is_no_list_of_terms_is_not_read_as_one(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(WslabelError, match=message):
+        read_terms(tmp_path / name)

@@ -62,6 +62,14 @@ def test_recall_is_split_by_what_the_rules_hit(tmp_path):
     assert rows == [["2", "1.000", "0.500"], ["2", "0.500", "0.500"]]
 
 
+def test_the_page_replaces_no_term_list_of_its_rules(tmp_path):
+    gold = write_jsonl(tmp_path / "g.jsonl", [{"text": "oak", "spans": []}])
+    (terms := tmp_path / "trees.txt").write_text("oak")
+    (rules := tmp_path / "r.yml").write_text("- {name: t, label: T, terms: trees.txt}")
+    assert run("evaluate", gold, gold, "--rules", rules, "--html", terms) == 1
+    assert terms.read_text() == "oak"
+
+
 def test_a_page_of_nothing(tmp_path):
     documents = [{"text": "", "spans": []}]
     assert wslabel.html_report(documents, documents, tmp_path / "page.html").exact.gold == 0
@@ -91,3 +99,29 @@ def test_agreement_is_pairwise_and_symmetric(tmp_path, capsys):
 def test_annotators_without_a_shared_document_are_refused():
     with pytest.raises(wslabel.WslabelError, match="annotator 1 and annotator 2"):
         wslabel.agree(*([{"id": id_, "text": "a", "spans": [[0, 1, "A"]]}] for id_ in "xy"))
+
+
+def test_documents_that_one_annotator_left_out_are_named(caplog):
+    documents = [{"id": id_, "text": "a", "spans": [[0, 1, "A"]]} for id_ in "xy"]
+    assert wslabel.agree(documents, documents[:1]).pairs[0].documents == 1
+    assert "are left out (id 'y')" in caplog.text
+
+
+def test_a_wrong_label_is_one_mistake(tmp_path):
+    gold, found = ([{"text": "an oak", "spans": [[3, 6, label]]}] for label in ("TREE", "CITY"))
+    wslabel.html_report(gold, found, tmp_path / "page.html")
+    [item] = re.findall("<li>.*?</li>", (tmp_path / "page.html").read_text("utf-8"))
+    assert "TREE, predicted as CITY" in item
+
+
+def test_a_rule_is_judged_if_any_gold_has_its_label():
+    """The two documents are far enough apart to lie in different shards."""
+    texts = [
+        {"text": "oak elm " + "la " * 40_000, "spans": []},
+        {"text": "oak", "spans": [[0, 3, "A"]]},
+    ]
+    rules = [
+        {"name": word, "label": label, "terms": [word]}
+        for word, label in [("oak", "A"), ("elm", "B")]
+    ]
+    assert [(r.judged, r.precision) for r in wslabel.analyze(texts, rules)] == [(2, 0.5), (0, None)]

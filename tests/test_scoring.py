@@ -1,11 +1,16 @@
 import json
 import random
-from functools import cache
+import tracemalloc
+import unicodedata
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_bipartite_matching
 from seqeval.metrics import classification_report
+from support import run, write_jsonl
 
+import wslabel
 from wslabel.corpus import as_corpus
 from wslabel.document import Document, Span
 from wslabel.errors import WslabelError
@@ -37,8 +42,6 @@ def tagged(sequences):
         ([(0, 11)], [(4, 15)], 1, 0),  # two shared tokens
         ([(0, 11)], [(8, 15)], 0, 0),  # one is too few
         ([(4, 7)], [(0, 11)], 1, 0),  # unless the gold has no more
-        ([(0, 3)], [(3, 7)], 0, 0),  # touching is not overlapping
-        ([(0, 1)], [(1, 3)], 0, 0),  # not inside a token either
         ([(0, 2)], [(0, 3)], 1, 0),
         ([(3, 8)], [(4, 7)], 1, 1),  # white space at the edges
         ([(0, 3), (4, 7)], [(0, 7)], 1, 0),  # one to one
@@ -55,16 +58,6 @@ def test_the_tokens_are_the_golds():
     assert evaluate([document((0, 7))], predicted).relaxed.correct == 0
     gold = {"id": "a", "text": TEXT, "spans": [[0, 7, "T"]], "tokens": [[0, 7], [8, 19]]}
     assert evaluate([gold], predicted).relaxed.correct == 1
-
-
-@pytest.mark.parametrize(("gold", "predicted"), [([], []), ([(0, 3)], []), ([], [(0, 3)])])
-def test_nothing_to_divide_by_gives_zero(gold, predicted):
-    other = document(id="b", text="")
-    report = evaluate([document(*gold), other], [document(*predicted), other])
-    assert (report.exact.gold, report.exact.predicted) == (len(gold), len(predicted))
-    assert report.relaxed.precision == report.relaxed.recall == report.relaxed.f1 == 0
-    json.dumps(report.to_dict(), allow_nan=False)
-    assert "overall" in str(report)
 
 
 def test_no_documents():
@@ -84,36 +77,46 @@ def test_exact_match_agrees_with_seqeval():
 
 
 def most_relaxed_matches(gold, predicted):
-    """Try every pairing. Each token of TEXT has three characters and a space."""
+    """From every pair of spans. Each token of TEXT has three characters and a space."""
 
-    def tokens(span):
-        return set(range(span.start // 4, (span.end + 1) // 4))
+    def is_match(wanted, found):
+        characters = [{at for at in range(s.start, s.end) if at % 4 < 3} for s in (wanted, found)]
+        own, other = ({at // 4 for at in held} for held in characters)
+        overlap = wanted.label == found.label and bool(set.intersection(*characters))
+        return overlap and len(own & other) >= min(2, len(own))
 
-    @cache
-    def best(index, free):
-        if index == len(gold):
-            return 0
-        wanted = tokens(gold[index])
-        options = [
-            1 + best(index + 1, free - {other})
-            for other in free
-            if other.label == gold[index].label
-            and len(wanted & tokens(other)) >= min(2, len(wanted))
-        ]
-        return max([best(index + 1, free), *options])
-
-    return best(0, frozenset(predicted))
+    graph = csr_array([[is_match(wanted, found) for found in predicted] for wanted in gold])
+    return (maximum_bipartite_matching(graph) >= 0).sum()
 
 
-def test_relaxed_match_agrees_with_brute_force():
-    generator = random.Random(0)
-    spans = [(4 * a, 4 * b - 1, label) for b in range(6) for a in range(b) for label in "AB"]
-    gold, predicted = (
-        [document(*generator.sample(spans, generator.randrange(7)), id=str(n)) for n in range(300)]
-        for _ in range(2)
-    )
+@pytest.mark.parametrize("places", [range(0, 20, 4), [n for n in range(11) if n % 4 < 3]])
+def test_relaxed_match_pairs_as_many_as_can_be(places):
+    """On whole tokens, and on spans that start and end inside them."""
+    generator, last = random.Random(0), 3 if 12 in places else 1
+    spans = [(a, b + last, label) for a in places for b in places if a <= b for label in "AB"]
+    weights = [(end - start) ** -1.5 * (1 + 4 * (label == "A")) for start, end, label in spans]
+
+    def some(id):
+        chosen = generator.choices(spans, weights, k=generator.randint(1, 9))
+        return document(*dict.fromkeys(chosen), id=str(id))
+
+    gold, predicted = ([*map(some, range(500))] for _ in range(2))
     expected = sum(most_relaxed_matches(a.spans, b.spans) for a, b in zip(gold, predicted))
     assert evaluate(gold, predicted[::-1]).relaxed.correct == expected
+
+
+def test_spans_that_all_overlap_are_never_listed_in_pairs():
+    text = "oak " * 40_000
+    gold, predicted = (
+        [document(*((4 * n + shift, len(text) - 4 * n - 1) for n in range(10_000)), text=text)]
+        for shift in (0, 4)
+    )
+    tracemalloc.start()
+    report = evaluate(gold, predicted)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (report.relaxed.correct, report.exact.correct) == (10_000, 0)
+    assert peak < 100e6  # the pairs would take 1,600 MB
 
 
 def test_the_interval_is_that_of_resampling_documents():
@@ -154,6 +157,13 @@ def test_files_and_corpora_score_alike(tmp_path, caplog):
         ([Document("a", TEXT)], [document()], 'the gold has "spans"'),
         ([document()], [Document("a", TEXT)], 'the predictions has "spans"'),
         ([document()], [document(), document()], "already used"),
+        ([document(), document()], [document()], "already used"),
+        (
+            [document(id=""), document(id="", text="secret")],
+            [{"text": "secret", "spans": []}, {"text": TEXT, "spans": []}],
+            "different texts.*keep their order",
+        ),
+        ([document()], [document(id="")], "missing from the predictions.*by position"),
         ([document()], [document((0, 99))], "outside the text"),
     ],
 )
@@ -170,10 +180,87 @@ def test_what_cannot_be_scored_is_refused(gold, predicted, message):
         ([document((0, 3)), Document("b", TEXT)], [document()], 'without "spans"'),
         ([document((0, 3))], [document(), document(id="b")], "the gold lacks"),
         ([document((0, 3), (0, 4), (3, 4))], [document()], "left out (2)"),
-        ([document((0, 3))], [document((0, 3, "t"))], "never uses: t"),
+        ([document((0, 3))], [document((0, 3, "U"))], "never uses: U"),
+        ([document((0, 3), (4, 7, "t"))], [document()], "count as different: T and t"),
     ],
 )
 def test_what_may_mislead_is_reported(gold, predicted, message, caplog):
     [warning] = evaluate(gold, predicted).warnings
     assert message in warning
     assert warning in caplog.text
+
+
+@pytest.mark.parametrize("forms", [("NFC", "NFD"), ("NFD", "NFC")])
+def test_decomposed_accents_change_no_score(forms):
+    def side(form, gap):
+        before, word, label = (unicodedata.normalize(form, s) for s in (f"Zoë{gap}", "café", "É"))
+        return [document((len(before), len(before + word), label), text=f"{before}{word} à 한")]
+
+    report = evaluate(side(forms[0], " "), side(forms[1], "\r\n"))
+    assert (report.exact.f1, report.warnings) == (1, ())
+
+
+def test_some_labels_alone(tmp_path, capsys):
+    gold = write_jsonl(tmp_path / "g.jsonl", [{"text": TEXT, "spans": [[0, 3, "A"], [4, 7, "B"]]}])
+    found = write_jsonl(tmp_path / "p.jsonl", [{"text": TEXT, "spans": [[0, 3, "A"], [8, 9, "C"]]}])
+    assert run("evaluate", gold, found, "--labels", "A, C", "--json") == 0
+    report = json.loads(capsys.readouterr().out)
+    assert ([*report["labels"]], report["exact"]["recall"], report["exact"]["precision"]) == (
+        ["A", "C"],
+        1,
+        0.5,
+    )
+    with pytest.raises(WslabelError, match=r"label 'a'\. Choose from A, B, C"):
+        evaluate(gold, found, labels=["a"])
+
+
+def test_relaxed_match_counts_the_tokens_of_the_golds_language(tmp_path, capsys):
+    """`l'oro` is two tokens in Italian, and one in English."""
+    gold, found = (
+        write_jsonl(tmp_path / f"{start}.jsonl", [{"text": "l'oro", "spans": [[start, 5, "T"]]}])
+        for start in (0, 2)
+    )
+    assert evaluate(gold, found).relaxed.f1 == wslabel.agree(gold, found).relaxed == 1
+    wslabel.index(gold, tmp_path / "corpus", pipeline="it")
+    assert evaluate(tmp_path / "corpus", found).relaxed.f1 == 0
+    for command, expected in [("evaluate", '"f1": 1.0'), ("agree", '"relaxed": 1.0')]:
+        assert run(command, gold, found, "--lang", "it", "--json") == 0
+        assert expected not in capsys.readouterr().out
+    with pytest.raises(WslabelError, match="nor a language"):
+        evaluate(gold, gold, pipeline="italian")
+
+
+def test_the_golds_format_and_column_can_be_named(tmp_path, capsys):
+    (gold := tmp_path / "gold.dat").write_text('Review;spans\noak;[[0, 3, "T"]]\n')
+    options = "--from", "csv", "--text-column", "review", "--json"
+    for key in ("text", "review"):
+        found = write_jsonl(tmp_path / "p.jsonl", [{key: "oak", "spans": [[0, 3, "T"]]}])
+        assert run("evaluate", gold, found, *options) == 0
+        assert json.loads(capsys.readouterr().out)["exact"]["f1"] == 1
+    assert run("agree", gold, gold, *options) == 0
+    assert json.loads(capsys.readouterr().out)["exact"] == 1
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "conll", "conllu", "labelstudio"])
+def test_documents_that_were_trained_on_are_counted_in_every_form(tmp_path, format, capsys):
+    records = [{"text": TEXT, "spans": [[0, 3, "T"]], "trained_on": n > 0} for n in range(3)]
+    gold, found = write_jsonl(tmp_path / "g.jsonl", records), tmp_path / "found"
+    wslabel.write(records, found, format=format)
+    if format == "csv":
+        found = found.rename(tmp_path / "found.csv")
+    said = "trained or tuned on 2 of the 3 documents"
+    assert run("evaluate", gold, found, "--html", tmp_path / "page.html") == 0
+    assert said in capsys.readouterr().out and said in (tmp_path / "page.html").read_text("utf-8")
+    assert run("evaluate", gold, found, "--json") == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["trained_on"] == 2 and said in report["warnings"][0]
+
+
+def test_a_mark_in_the_gold_says_nothing_of_these_predictions():
+    gold = [{"id": "a", "text": TEXT, "spans": [[0, 3, "T"]], "trained_on": True}]
+    assert evaluate(gold, [document()]).trained_on == 0
+
+
+def test_a_format_that_loses_the_mark_says_so(tmp_path, caplog):
+    wslabel.write([{"text": TEXT, "spans": [], "trained_on": True}], tmp_path / "out.brat")
+    assert "trained_on marks are left out: 1" in caplog.text

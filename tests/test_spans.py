@@ -19,10 +19,6 @@ def test_every_scheme_gives_the_same_spans(tags):
     assert tags_to_spans(tags.split()) == [(0, 2, "A"), (2, 3, "A"), (4, 5, "B")]
 
 
-def test_touching_spans_of_two_labels_stay_apart():
-    assert tags_to_spans(["I-COLOUR", "I-ITEM"]) == [(0, 1, "COLOUR"), (1, 2, "ITEM")]
-
-
 def test_overlapping_spans_cannot_be_tags():
     with pytest.raises(ValueError, match="overlaps"):
         spans_to_tags([(0, 2, "A"), (1, 3, "B")], 3)

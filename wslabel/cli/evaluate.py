@@ -40,8 +40,9 @@ def evaluate(
         raise BadParameter("it only changes the page; add --html FILE", param_hint="--rules")
     score = wslabel.evaluate
     if html:
-        protect_inputs(html, gold, predicted, rules)
-        score = partial(wslabel.html_report, path=html, rules=rules)
+        loaded = wslabel.load_rules(rules) if rules else None
+        protect_inputs(html, gold, predicted, *(loaded.files if loaded else ()))
+        score = partial(wslabel.html_report, path=html, rules=loaded)
     report = score(
         gold,
         predicted,

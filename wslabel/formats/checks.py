@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from operator import le, lt
 from typing import Any
+from unicodedata import normalize
 
 from wslabel.document import Document, Tokens
 from wslabel.errors import WslabelError
@@ -60,11 +61,15 @@ def check_tokens(tokens: Tokens, where: str) -> None:
 
 def check_stored_text(stored: Any, actual: str, what: str) -> None:
     """A copy of the text beside the offsets gives away a tool that counts them differently."""
-    if isinstance(stored, str) and stored != actual and stored.split() != actual.split():
+    if isinstance(stored, str) and stored != actual and _words(stored) != _words(actual):
         raise WslabelError(
             f'{what} has a "text" that is not the text at its offsets. They may count bytes or '
             f"UTF-16 units, or the text was edited. {COUNTING}"
         )
+
+
+def _words(text: str) -> list[str]:
+    return normalize("NFC", text).split()
 
 
 def _check_inside(items: Iterable[Any], kind: str, length: int, where: str) -> None:

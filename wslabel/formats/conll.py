@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 from urllib.parse import parse_qsl
 
 from wslabel.document import Document
@@ -18,12 +18,13 @@ MARKER = "-DOCSTART-"
 _MIDDLE_LAYERS = {3: ["tag"], 4: ["tag", "chunk"]}  # by number of columns, as in CoNLL-2002, -2003
 _HEADER = re.compile(r"(token|word|text)s? (.* )?(ner_?)?(tag|label|ner|entity)s?", re.IGNORECASE)
 _ODD_SPACE = re.compile(r"[^\S \t\n]")
+_TELLING_LINES = 100
 
 _Row = list[str]
 
 
 @dataclass
-class _Block:
+class _Section:
     """The lines of one document."""
 
     line: int
@@ -32,11 +33,10 @@ class _Block:
 
 
 def recognize(head: str) -> bool:
-    lines = head.split("\n")
-    lines = lines[:-1] or lines  # the last one may be cut short
-    if any(line.startswith(MARKER) for line in lines):
+    if f"\n{MARKER}" in f"\n{head}":
         return True
-    rows = [row for row in map(_columns, lines) if row and not _is_comment(row)]
+    lines = _rows(head.rpartition("\n")[0] or head)  # the last one may be cut short
+    rows = [row for row in islice(lines, _TELLING_LINES) if row and not _is_comment(row)]
     tagged = [row for row in rows if 1 < len(row) <= 5 and TAG.fullmatch(row[-1])]
     # Not all: a file with a broken line should get a message, and not be taken for prose.
     return any(row[-1] == "O" or row[-1][:2] == "B-" for row in tagged) and (
@@ -45,9 +45,9 @@ def recognize(head: str) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Placed]:
-    blocks = (block for block in _blocks(file) if block.sentences or block.facts)
-    for position, block in enumerate(blocks):
-        yield file.at(block.line), _document(block, file.default_id(position))
+    sections = (section for section in _sections(file) if section.sentences or section.facts)
+    for position, section in enumerate(sections):
+        yield file.at(section.line), _document(section, file.default_id(position))
 
 
 def _rows(text: str) -> Iterator[_Row]:
@@ -66,10 +66,10 @@ def _is_comment(row: _Row) -> bool:
     return row[0].startswith("#") and ("=" in row or not TAG.fullmatch(row[-1]))
 
 
-def _blocks(file: InputFile) -> Iterator[_Block]:
+def _sections(file: InputFile) -> Iterator[_Section]:
     """Documents end at markers. In a file without any, each sentence is a document."""
     has_markers = any(f"\n{MARKER}" in f"\n{text}" for text in file.blocks())
-    block, width = _Block(1), 0
+    section, width = _Section(1), 0
     sentence: list[_Row] = []
     known_tags = set()
     for number, row in enumerate(chain.from_iterable(map(_rows, file.blocks())), 1):
@@ -78,8 +78,11 @@ def _blocks(file: InputFile) -> Iterator[_Block]:
         elif not row:
             sentence = []
         elif row[0].lstrip("\ufeff").startswith(MARKER):
-            yield block
-            block, sentence = _Block(number, dict(parse_qsl("&".join(" ".join(row).split())))), []
+            yield section
+            section, sentence = (
+                _Section(number, dict(parse_qsl("&".join(" ".join(row).split())))),
+                [],
+            )
         elif sentence or not (_is_comment(row) or (not width and _HEADER.fullmatch(" ".join(row)))):
             if width == 2 and len(row) == 1 and TAG.fullmatch(row[0]):
                 row = [" ", *row]  # exports from spaCy tag white space too
@@ -88,13 +91,13 @@ def _blocks(file: InputFile) -> Iterator[_Block]:
                 raise _not_a_row(row, width, file.at(number))
             if not sentence:
                 if not has_markers:
-                    yield block
-                    block = _Block(number)
-                block.sentences.append(sentence)
+                    yield section
+                    section = _Section(number)
+                section.sentences.append(sentence)
             sentence.append(row)
             if width > 1:
                 known_tags.add(row[-1])
-    yield block
+    yield section
 
 
 def _not_a_row(row: _Row, width: int, where: str) -> WslabelError:
@@ -109,8 +112,8 @@ def _not_a_row(row: _Row, width: int, where: str) -> WslabelError:
     )
 
 
-def _document(block: _Block, default_id: str) -> Document:
-    sentences = [[*zip(*rows)] for rows in block.sentences]  # sentence, column, token
+def _document(section: _Section, default_id: str) -> Document:
+    sentences = [[*zip(*rows)] for rows in section.sentences]  # sentence, column, token
     width = len(sentences[0]) if sentences else 2
     spans: list[TokenSpan] = []
     count = 0
@@ -124,6 +127,6 @@ def _document(block: _Block, default_id: str) -> Document:
         cells = chain.from_iterable(columns[number] for columns in sentences)
         if any(values := [None if cell in ("_", "-X-") else cell for cell in cells]):
             layers[name] = values
-    id, words = block.facts.get("id", default_id), [columns[0] for columns in sentences]
+    id, words = section.facts.get("id", default_id), [columns[0] for columns in sentences]
     document = tokenized_document(id, words, spans=spans if width > 1 else None, layers=layers)
-    return with_facts(document, block.facts, "conll")
+    return with_facts(document, section.facts, "conll")

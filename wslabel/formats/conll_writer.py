@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from wslabel.document import Document
 from wslabel.errors import WslabelError
 from wslabel.formats.conll import MARKER
-from wslabel.formats.pieces import bounds, tokens_of, word_pieces
+from wslabel.formats.pieces import piece_offsets, tokens_of, word_pieces
 from wslabel.formats.tagging import Scheme, facts_of, sentence_breaks, tags, token_spans
 
 
@@ -20,7 +20,7 @@ def _lines(document: Document, scheme: Scheme, changes: Counter[str]) -> str:
     starts, ends = tokens.starts, tokens.ends
     words = [document.text[start:end] for start, end in zip(starts, ends)]
     if "".join(words) != "".join(document.text.split()):  # tokens hold spaces, or leave text out
-        starts, ends = bounds(word_pieces(document))
+        starts, ends = piece_offsets(word_pieces(document))
         words = [document.text[start:end] for start, end in zip(starts, ends)]
     if MARKER in document.text and any(word.lstrip("\ufeff").startswith(MARKER) for word in words):
         raise WslabelError(

@@ -1,13 +1,12 @@
 """Write CoNLL-U. The last column keeps the text's spacing, and spans as BILOU tags."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
 from wslabel.document import Document
 from wslabel.formats.conllu import ESCAPES, FACT
-from wslabel.formats.pieces import bounds, piece_heads, tokens_of, word_pieces
+from wslabel.formats.pieces import piece_heads, piece_offsets, tokens_of, word_pieces
 from wslabel.formats.tagging import facts_of, sentence_breaks, tags, token_spans, unspellable
 
 _LAYERS = ("lemma", "pos", "tag", "morph")
@@ -24,7 +23,7 @@ def _lines(document: Document, changes: Counter[str]) -> str:
     if not pieces:
         changes["documents left out because they have no words"] += 1
         return ""
-    starts, ends = bounds(pieces)
+    starts, ends = piece_offsets(pieces)
     spans = token_spans(document, starts, ends, changes)
     if barred := next((label for _, _, label in spans if "|" in label), None):
         raise unspellable(document, f"the label {barred!r}", "CoNLL-U", "bar")
@@ -75,4 +74,4 @@ def _escaped(gap: str) -> str:
 
 
 def _cell(value: object) -> str:
-    return re.sub(r"\s+", " ", "" if value is None else str(value)).strip() or "_"
+    return "_" if value is None else " ".join(str(value).split()) or "_"

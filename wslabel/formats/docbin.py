@@ -11,7 +11,7 @@ from wslabel.document import Document
 from wslabel.formats.files import InputFile, Placed
 from wslabel.formats.items import Record
 from wslabel.formats.json_records import json_line
-from wslabel.formats.pieces import Piece, bounds, piece_heads, spacy_pieces, tokens_of
+from wslabel.formats.pieces import Piece, piece_heads, piece_offsets, spacy_pieces, tokens_of
 from wslabel.formats.records import from_record, to_record
 from wslabel.lean_imports import import_spacy
 from wslabel.spans import touched_tokens, union_spans
@@ -71,8 +71,12 @@ def doc_record(doc: Any, notes: Counter[str]) -> Record:
 
 
 def _trimmed(span: Any) -> Any:
-    words = [token.i for token in span if token.text.strip()]
-    return span.doc[words[0] : words[-1] + 1] if words else None
+    doc, first, end = span.doc, span.start, span.end
+    while first < end and doc[first].text.isspace():
+        first += 1
+    while first < end and doc[end - 1].text.isspace():
+        end -= 1
+    return doc[first:end] if first < end else None
 
 
 def _key(span: Record) -> tuple[int, int, str]:
@@ -129,7 +133,7 @@ def _columns(document: Document, pieces: list[Piece], known_pos: Iterable[str]) 
         columns["heads"] = [head[0] if head else number for number, head in enumerate(heads)]
         columns["deps"] = [head[1] if head else "ROOT" for head in heads]
     elif document.sentences:
-        starts, ends = bounds(pieces)
+        starts, ends = piece_offsets(pieces)
         firsts = {
             0,
             *(touched_tokens(starts, ends, *own)[0] for own in document.sentences[1:]),

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -87,8 +87,8 @@ class InputFile:
                 block = stream.read(_BLOCK)
                 if _NOT_TEXT.search(block, 0, _HEAD):
                     raise WslabelError(
-                        f"{self.path} is not text, or is UTF-16 without a byte-order mark. "
-                        "Save it as text, CSV or JSON Lines in UTF-8."
+                        f"{self.path} is not text: it is a PDF, or holds NUL characters, as binary "
+                        "files and UTF-16 without a byte-order mark do. Save it as text in UTF-8."
                     )
                 while block:
                     if len(rest := stream.readline(LONGEST_READ)) == LONGEST_READ:
@@ -134,11 +134,10 @@ class InputFile:
     def _encoding(self) -> str:
         import chardet  # slow to import, and binary formats do without it
 
-        with self._bytes() as stream:  # the sample is the first line that is not ASCII
-            lines = iter(partial(stream.readline, _BLOCK), b"")
-            sample = next(filterfalse(bytes.isascii, lines), b"")
-            sample += stream.read(4 - len(sample) % 4)  # to the end of its last character
-        found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+        with self._bytes() as stream:
+            found = chardet.detect(
+                _sample(stream), include_encodings=_ENCODINGS, compat_names=False
+            )
         if found["encoding"] == "cp1252":
             logger.warning(
                 f"{self.path} is not UTF-8, and is read as Windows-1252. If it is not, save it as "
@@ -181,3 +180,11 @@ def cannot_open(error: OSError, path: PathLike) -> WslabelError:
     return WslabelError(
         f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
     )
+
+
+def _sample(stream: BinaryIO) -> bytes:
+    """The first line that is not ASCII, to the end of its last character."""
+    blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
+    lines = io.BytesIO(next(filterfalse(bytes.isascii, blocks), b"") + stream.read(4))
+    line = next(filterfalse(bytes.isascii, lines), b"")
+    return line + lines.read(-len(line) % 4)

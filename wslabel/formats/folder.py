@@ -13,6 +13,7 @@ from wslabel.formats.registry import BRAT, BY_SUFFIX, TEXT, Format, format_of
 Chosen = list[tuple[InputFile, Format]]
 
 _BRAT_SETTINGS = {"annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf"}
+_OUR_FOLDERS = {"wslabel-corpus.json", "wslabel-extractor.json"}  # by the file that marks them
 
 
 def choose_files(folder: Path, format: Format | None, text_column: str | None) -> Chosen:
@@ -60,9 +61,10 @@ def _walk(folder: Path) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise cannot_open(error, error.filename)
 
-    seen = set()
+    seen: set[Path] = set()
     for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
-        if (real := Path(parent).resolve()) in seen:  # a link back
+        is_output = seen and not _OUR_FOLDERS.isdisjoint(names)
+        if is_output or (real := Path(parent).resolve()) in seen:  # or a link back
             folders.clear()
             continue
         seen.add(real)

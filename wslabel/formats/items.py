@@ -25,7 +25,9 @@ SPAN_KEYS = {"start", "end", "label", "sources", "confidence"}
 def parse_items(items: Any, key: str, parse: Callable[[Any], Item], where: str) -> list[Item]:
     """Turns what the parsers below raise into a message."""
     if not isinstance(items, list | tuple):
-        raise WslabelError(f'{where}: "{key}" must be a list of items like {LIST_KEYS[key]}.')
+        raise WslabelError(
+            f'{where}: "{key}" is not a list. Write its items like {LIST_KEYS[key]}.'
+        )
     parsed = []
     try:
         for item in items:

@@ -10,9 +10,11 @@ from typing import Any, BinaryIO
 from wslabel.document import Document
 from wslabel.errors import WslabelError
 from wslabel.formats import doccano, labelstudio, odinson, prodigy
+from wslabel.formats.accents import as_annotated, counts_composed
 from wslabel.formats.files import InputFile, Placed
+from wslabel.formats.items import Record
 from wslabel.formats.json_records import json_line, json_records
-from wslabel.formats.records import from_record, to_record
+from wslabel.formats.records import from_record, to_record, with_span_texts
 
 _TOOLS = {labelstudio: "Label Studio", doccano: "doccano", prodigy: "Prodigy"}
 _TELLING_KEYS = {"data", "annotation_id", "answer", "tokens", *doccano.SPAN_KEYS}
@@ -25,12 +27,15 @@ def recognize(head: str) -> bool:
 def read(file: InputFile, tool: ModuleType | None = None) -> Iterator[Placed]:
     for position, (where, record) in enumerate(json_records(file)):
         default_id = file.default_id(position)
-        if odinson.is_document(record):
+        if not isinstance(record, dict):
+            yield where, from_record(record, where, default_id)
+        elif odinson.is_document(record):
             yield where, odinson.from_record(record, where, default_id)
-        elif its_tool := isinstance(record, dict) and (tool or _tool_of(record, file)):
+        elif its_tool := tool or _tool_of(record, file):
             yield where, from_task(its_tool, record, file, where, default_id)
         else:
-            yield where, from_record(record, where, default_id, file.text_column)
+            record = as_annotated(record, file.text_column, file, where)
+            yield where, from_record(record, where, default_id)
 
 
 def from_task(tool: Any, task: Any, file: InputFile, where: str, default_id: str) -> Document:
@@ -45,7 +50,7 @@ def from_task(tool: Any, task: Any, file: InputFile, where: str, default_id: str
 
 
 def encode(documents: Iterable[Document], changes: Counter[str]) -> bytes:
-    return b"".join(json_line(to_record(document), document) for document in documents)
+    return b"".join(json_line(_unambiguous(to_record(d)), d) for d in documents)
 
 
 @contextmanager
@@ -74,7 +79,11 @@ def other_tool(file: InputFile) -> str | None:
     return None
 
 
-def _tool_of(record: dict[str, Any], file: InputFile) -> ModuleType | None:
+def _unambiguous(record: Record) -> Record:
+    return with_span_texts(record) if counts_composed(record) else record
+
+
+def _tool_of(record: Record, file: InputFile) -> ModuleType | None:
     if _TELLING_KEYS.isdisjoint(record):
         return None
     return next((tool for tool in _TOOLS if tool.is_task(record, file)), None)

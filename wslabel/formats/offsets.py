@@ -10,6 +10,7 @@ from unicodedata import combining, is_normalized, normalize
 
 from wslabel.document import Offsets
 from wslabel.errors import WslabelError
+from wslabel.formats.items import LIST_KEYS, Record
 
 Mark = tuple[int, int, str | None]  # start, end, and the tool's copy of the text there, if any
 Fragmented = tuple[Sequence[Offsets], str | None]  # a mark in several parts
@@ -63,6 +64,19 @@ def usual_countings(text: str) -> Iterator[Counting]:
     if not text.isascii():
         yield by_widths(text, (len(normalize("NFD", character)) for character in text))
         yield by_widths(text, (len(character.encode(errors="replace")) for character in text))
+
+
+def record_marks(record: Record) -> list[Mark]:
+    """Of the items in a record's lists that have offsets."""
+    marks: list[Mark] = []
+    for key in LIST_KEYS:
+        for item in record[key] if isinstance(record.get(key), list) else ():
+            match item:
+                case {"start": int(start), "end": int(end), "text": str(stored)}:
+                    marks.append((start, end, stored))
+                case {"start": int(start), "end": int(end)} | [int(start), int(end), *_]:
+                    marks.append((start, end, None))
+    return marks
 
 
 def settle(marks: Sequence[Mark], countings: Iterable[Counting], where: str) -> Counting:

@@ -60,7 +60,7 @@ def spacy_pieces(document: Document) -> list[Piece]:
     return pieces[:-1]
 
 
-def bounds(pieces: list[Piece]) -> tuple[list[int], list[int]]:
+def piece_offsets(pieces: list[Piece]) -> tuple[list[int], list[int]]:
     return [piece.start for piece in pieces], [piece.end for piece in pieces]
 
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wslabel.document import Document
+from wslabel.formats.accents import as_annotated
 from wslabel.formats.files import InputFile
 from wslabel.formats.items import Record, binary_relation, span_record
 from wslabel.formats.json_records import json_line
 from wslabel.formats.offsets import settle, usual_countings
 from wslabel.formats.pieces import spacy_pieces
-from wslabel.formats.records import with_text
 
 _ANSWERS = ("accept", "reject", "ignore")
 # They describe one showing of a task, and go stale when its spans or tokens change.
@@ -27,7 +27,7 @@ def is_task(record: Record, file: InputFile) -> bool:
 
 
 def to_record(task: Record, file: InputFile, where: str) -> Record:
-    record = with_text(task, file.text_column, where)
+    record = as_annotated(task, file.text_column, file, where)
     answer, view = record.get("answer"), record.get("_view_id")
     spans, links = record.pop("spans", None), record.pop("relations", None)
     if record.get("tokens"):

@@ -1,10 +1,8 @@
 """Stream documents from a file, a folder or Python objects."""
 
 import os
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +13,7 @@ from wslabel.formats.checks import check_document
 from wslabel.formats.files import InputFile, Placed, UnreadableFile
 from wslabel.formats.folder import choose_files
 from wslabel.formats.frames import is_frame, read_frame
+from wslabel.formats.ids import with_distinct_ids
 from wslabel.formats.records import document_id, from_record
 from wslabel.formats.registry import format_named, format_of
 from wslabel.output import PathLike
@@ -37,11 +36,9 @@ def read_documents(
     [('0', 'an oak'), ('1', 'an ash')]
     """
     if isinstance(source, str | os.PathLike):
-        return _with_distinct_ids(
-            _from_path(_existing(source), format, text_column, first_position)
-        )
+        return with_distinct_ids(_from_path(_existing(source), format, text_column, first_position))
     if is_frame(source):
-        return _with_distinct_ids(read_frame(source, text_column, first_position))
+        return with_distinct_ids(read_frame(source, text_column, first_position))
     if isinstance(source, Mapping | Document):
         source = [source]
     if not isinstance(source, Iterable) or isinstance(source, bytes):
@@ -49,7 +46,7 @@ def read_documents(
             f"Cannot read documents from a {type(source).__name__}. Give a path, a data frame, "
             "or a list of strings, records or documents."
         )
-    return _with_distinct_ids(_from_objects(source, text_column, first_position))
+    return with_distinct_ids(_from_objects(source, text_column, first_position))
 
 
 def _existing(source: PathLike) -> Path:
@@ -105,21 +102,3 @@ def _from_objects(
             yield where, item if id == item.id else replace(item, id=id)
         else:
             yield where, from_record(item, where, default_id, text_column)
-
-
-def _with_distinct_ids(placed: Iterable[Placed]) -> Iterator[Document]:
-    # A nameless database lives in a small cache and spills to disk, so memory stays flat.
-    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
-        seen.execute("CREATE TABLE places (id BLOB PRIMARY KEY, place BLOB) WITHOUT ROWID")
-        execute = seen.cursor().execute
-        for where, document in placed:
-            id = document.id.encode(errors="backslashreplace")
-            try:
-                execute("INSERT INTO places VALUES (?, ?)", (id, os.fsencode(where)))
-            except sqlite3.IntegrityError:
-                [first] = execute("SELECT place FROM places WHERE id = ?", (id,)).fetchone()
-                raise WslabelError(
-                    f"{where}: the id {document.id!r} is already used ({os.fsdecode(first)}). "
-                    "Give each document its own id, or leave all ids out."
-                ) from None
-            yield document

@@ -47,8 +47,7 @@ def from_record(record: Any, where: str, default_id: str, text_key: str | None =
         record, text_key = {"text": record}, None
     if not isinstance(record, (dict, Mapping)):
         raise WslabelError(
-            f'{where}: a document is an object like {{"text": "..."}}, '
-            f"but this is a {type(record).__name__}."
+            f'{where}: this is {_kind(record)}, not a document. Write it like {{"text": "..."}}.'
         )
     extra = with_text(record, text_key, where)
     id = document_id(extra.pop("id", None), where) or default_id
@@ -67,9 +66,17 @@ def with_text(record: Mapping[Any, Any], text_key: str | None, where: str) -> Re
     """A copy of the record that has a string under "text"."""
     copy = dict(record) if "text" in record and not text_key else _renamed(record, text_key, where)
     if not isinstance(text := copy["text"], str):
-        kind = "null" if text is None else f"a {type(text).__name__}"
-        raise WslabelError(f'{where}: "text" is {kind}. Make it a string, or drop the record.')
+        raise WslabelError(
+            f'{where}: "text" is {_kind(text)}. Make it a string, or drop the record.'
+        )
     return copy
+
+
+def with_span_texts(record: Record) -> Record:
+    """For whoever looks at a table. They also settle how the offsets count, and show up edits."""
+    for span in record.get("spans") or ():
+        span["text"] = record["text"][span["start"] : span["end"]]
+    return record
 
 
 def document_id(value: Any, where: str) -> str:
@@ -79,7 +86,13 @@ def document_id(value: Any, where: str) -> str:
     try:
         return str(items.parse_whole(value))
     except TypeError:
-        raise WslabelError(f'{where}: "id" must be a string or a whole number.') from None
+        raise WslabelError(
+            f'{where}: "id" is {_kind(value)}. Make it a string or a whole number.'
+        ) from None
+
+
+def _kind(value: Any) -> str:
+    return "null" if value is None else f"of type {type(value).__name__}"
 
 
 def _take(fields: Record, key: str) -> Any:

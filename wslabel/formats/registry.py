@@ -16,6 +16,9 @@ from wslabel.formats import (
     conll_writer,
     conllu,
     conllu_writer,
+    csv,
+    csv_rows,
+    csv_writer,
     docbin,
     doccano,
     jsonl,
@@ -24,8 +27,6 @@ from wslabel.formats import (
     pdf,
     prodigy,
     pubtator,
-    table,
-    table_writer,
     text,
     wikiextractor,
     word,
@@ -64,19 +65,21 @@ class Format:
     family: str = ""  # formats whose files cannot be told apart by their names
 
 
-_IN_CELLS = "fields marks relations votes context"
+_IN_CELLS = "fields trained_on relations votes context"
 _ALL = f"{_IN_CELLS} tokens layers"
 
 
 def _conll(name: str, suffixes: tuple[str, ...], scheme: Scheme) -> Format:
-    output = Output(partial(conll_writer.encode, scheme=scheme), "marks tokens", needs_tokens=True)
+    output = Output(
+        partial(conll_writer.encode, scheme=scheme), "trained_on tokens", needs_tokens=True
+    )
     return Format(name, suffixes, conll.read, output, conll.recognize, family="conll")
 
 
-def _table(name: str, delimiter: str) -> Format:
-    assemble = spooled(partial(table_writer.write, delimiter=delimiter))
+def _csv(name: str, delimiter: str) -> Format:
+    assemble = spooled(partial(csv_writer.write, delimiter=delimiter))
     return Format(
-        name, (f".{name}",), table.read, Output(jsonl.encode, _IN_CELLS, assemble), family="csv"
+        name, (f".{name}",), csv.read, Output(jsonl.encode, _IN_CELLS, assemble), family="csv"
     )
 
 
@@ -118,8 +121,8 @@ FORMATS = {
             Output(jsonl.encode, _ALL, jsonl.as_list),
             family="jsonl",
         ),
-        _table("csv", ","),
-        _table("tsv", "\t"),
+        _csv("csv", ","),
+        _csv("tsv", "\t"),
         Format(
             "xlsx",
             (".xlsx", ".xlsm"),
@@ -150,7 +153,7 @@ FORMATS = {
             "conllu",
             (".conllu",),
             conllu.read,
-            Output(conllu_writer.encode, "marks tokens layers", needs_tokens=True),
+            Output(conllu_writer.encode, "trained_on tokens layers", needs_tokens=True),
             conllu.recognize,
         ),
         _conll("conll", (".conll",), "iob1"),
@@ -161,10 +164,16 @@ FORMATS = {
         _conll("iobes", (".iobes", ".bioes"), "iobes"),
         BRAT,
         _tool(
-            "labelstudio", labelstudio, Output(labelstudio.encode, "fields marks", jsonl.as_list)
+            "labelstudio",
+            labelstudio,
+            Output(labelstudio.encode, "fields trained_on", jsonl.as_list),
         ),
-        _tool("doccano", doccano, Output(doccano.encode, "fields marks")),
-        _tool("prodigy", prodigy, Output(prodigy.encode, "fields marks tokens", needs_tokens=True)),
+        _tool("doccano", doccano, Output(doccano.encode, "fields trained_on")),
+        _tool(
+            "prodigy",
+            prodigy,
+            Output(prodigy.encode, "fields trained_on tokens", needs_tokens=True),
+        ),
         Format(
             "docbin",
             (".spacy",),
@@ -204,7 +213,7 @@ def format_of(file: InputFile) -> Format:
         if format.recognize and format.family in ("", format.name) and format.recognize(head):
             return format
     if file.text_column and (by_suffix or TEXT) is TEXT:
-        header = table.find_header(file, [file.text_column.casefold()])
+        header = csv_rows.find_header(file, [file.text_column.casefold()])
         if header and len(header.names) > 1:  # Excel saves tab-separated tables as .txt
             return FORMATS["csv"]
     return by_suffix or TEXT

@@ -8,6 +8,7 @@ from typing import BinaryIO
 import orjson
 
 from wslabel.formats.items import Record
+from wslabel.formats.records import with_span_texts
 
 Columns = dict[str, set[type]]  # each key in order of appearance, and the types of its values
 WriteTable = Callable[[Iterator[Record], Columns, BinaryIO], None]
@@ -30,13 +31,6 @@ def spooled(write: WriteTable) -> Callable[[BinaryIO], AbstractContextManager[Ca
         with tempfile.TemporaryFile() as spool:
             yield add
             spool.seek(0)
-            write(map(_with_span_texts, map(orjson.loads, spool)), columns, stream)
+            write(map(with_span_texts, map(orjson.loads, spool)), columns, stream)
 
     return assemble
-
-
-def _with_span_texts(record: Record) -> Record:
-    """Whoever looks at a table wants to see the words. They also guard against edits."""
-    for span in record.get("spans") or ():
-        span["text"] = record["text"][span["start"] : span["end"]]
-    return record

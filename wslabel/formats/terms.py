@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wslabel.errors import WslabelError, logger
-from wslabel.formats import table, xlsx
+from wslabel.formats import csv_rows, xlsx_rows
 from wslabel.formats.files import InputFile
 from wslabel.formats.json_records import json_records
 from wslabel.formats.names import SAVE_AS
@@ -49,7 +49,7 @@ def _from_json(file: InputFile, wanted: tuple[str, ...]) -> Iterator[str]:
 
 
 def _from_workbook(file: InputFile, wanted: tuple[str, ...]) -> Iterator[str]:
-    with xlsx.opened_sheets(file, wanted) as sheets:
+    with xlsx_rows.opened_sheets(file, wanted) as sheets:
         if not sheets:
             raise _no_column(file, wanted)
         for sheet in sheets:
@@ -58,15 +58,15 @@ def _from_workbook(file: InputFile, wanted: tuple[str, ...]) -> Iterator[str]:
 
 
 def _from_table(file: InputFile, wanted: tuple[str, ...]) -> Iterator[str]:
-    if (header := table.find_header(file, wanted)) is None:
-        if wanted != _HEADERS or any(_has_columns(file, mark) for mark in table.DELIMITERS):
+    if (header := csv_rows.find_header(file, wanted)) is None:
+        if wanted != _HEADERS or any(_has_columns(file, mark) for mark in csv_rows.DELIMITERS):
             raise _no_column(file, wanted)
         logger.warning(
             f"{file.path}: the first row is read as a term. If it is a header, rename it 'term'."
         )
-        header = table.Header(0, [""], table.ONE_COLUMN)
+        header = csv_rows.Header(0, [""], csv_rows.ONE_COLUMN)
     index = _column(header.names, wanted) or 0
-    return (cells[index] for _, cells in table.rows(file, header))
+    return (cells[index] for _, cells in csv_rows.rows(file, header))
 
 
 def _column(names: list[str], wanted: tuple[str, ...]) -> int | None:
@@ -75,8 +75,8 @@ def _column(names: list[str], wanted: tuple[str, ...]) -> int | None:
 
 
 def _has_columns(file: InputFile, delimiter: str) -> bool:
-    lines = [*filter(None, map(str.strip, table.first_lines(file)))]
-    return sum(len(table.split_line(line, delimiter)) > 1 for line in lines) > len(lines) / 2
+    lines = [*filter(None, map(str.strip, csv_rows.first_lines(file)))]
+    return sum(len(csv_rows.split_line(line, delimiter)) > 1 for line in lines) > len(lines) / 2
 
 
 def _no_column(file: InputFile, wanted: tuple[str, ...]) -> WslabelError:

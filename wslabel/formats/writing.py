@@ -19,7 +19,7 @@ from wslabel.output import PathLike, replace_file
 _BATCH_DOCUMENTS = 1000
 _PARTS: dict[str, tuple[str, Callable[[Document], object]]] = {
     "fields": ("other fields", lambda d: d.extra and d.extra.keys() - {TRAINED_ON}),
-    "marks": (f"{TRAINED_ON} marks", is_trained_on),
+    TRAINED_ON: (f"{TRAINED_ON} marks", is_trained_on),
     "relations": ("relations", lambda document: document.relations),
     "votes": ("votes", lambda document: document.votes),
     "context": ("context marks", lambda document: document.context),

@@ -1,7 +1,9 @@
 """Score predicted documents against gold ones."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from itertools import pairwise
+from unicodedata import normalize
 
 import numpy as np
 
@@ -79,6 +81,13 @@ def _span_warnings(comparison: Comparison, pairs: Pairs) -> list[str]:
         warnings.append("The gold has no spans, so every score is 0.")
     elif unknown := [label for n, label in enumerate(comparison.labels) if n not in gold_labels]:
         warnings.append(f"Predicted labels that the gold never uses: {', '.join(unknown)}.")
+    spellings = defaultdict(list)
+    for label in comparison.labels:
+        spellings[normalize("NFKC", label).casefold().rstrip(".")].append(label)
+    if alike := [" and ".join(same) for same in spellings.values() if len(same) > 1]:
+        warnings.append(
+            f"Labels that are spelled almost alike count as different: {'; '.join(alike)}."
+        )
     return warnings
 
 

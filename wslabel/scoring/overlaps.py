@@ -54,7 +54,7 @@ def _sweep(both: Array, chosen: Array, count: int) -> Array:
     events = both[::-1, chosen].ravel().argsort(kind="stable") - len(chosen)  # ends are negative
     is_second = (chosen >= count).tolist()
     unpaired: tuple[list[int], list[int]] = [], []
-    ranks = []
+    ranks: list[int] = []
     for event in events.tolist():
         own, other = unpaired[is_second[event]], unpaired[not is_second[event]]
         if event >= 0:

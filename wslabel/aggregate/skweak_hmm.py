@@ -15,6 +15,7 @@ from wslabel.aggregate.token_votes import (
     labels_of,
     only,
     repertoire_of,
+    too_large,
 )
 from wslabel.aggregate.weak_labels import WeakLabels
 from wslabel.corpus.arrays import containing
@@ -24,12 +25,15 @@ from wslabel.rules import ShardVotes
 from wslabel.spans import tags_to_spans
 
 MOST_TOKENS = 300_000  # to learn from, as skweak loops over every token in Python
+MOST_PARAMETERS = 10_000_000  # rules times the square of the tags
 
 
 def fit(parts: Sequence[ShardVotes]) -> dict[str, Any]:
     """`emissions[rule][true][voted]` is a probability. Tags are O, then B and I of each label."""
     parts = _sampled(parts)
     repertoire = {source: labels for source, labels in repertoire_of(parts).items() if labels}
+    if len(repertoire) * (1 + 2 * len(labels_of(repertoire))) ** 2 > MOST_PARAMETERS:
+        raise too_large("skweak's hidden Markov model", repertoire)
     model = _model(repertoire)
     if not repertoire:
         return {"repertoire": {}}

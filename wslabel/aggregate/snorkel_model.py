@@ -11,7 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from wslabel.aggregate.token_votes import TokenVotes, completed, labels_of, only, repertoire_of
+from wslabel.aggregate.token_votes import (
+    TokenVotes,
+    completed,
+    labels_of,
+    only,
+    repertoire_of,
+    too_large,
+)
 from wslabel.aggregate.weak_labels import WeakLabels
 from wslabel.corpus.arrays import Array, containing
 from wslabel.errors import WslabelError
@@ -20,6 +27,7 @@ from wslabel.rules import ShardVotes
 
 ABSTAIN = -1
 FEWEST_RULES = 3
+MOST_PARAMETERS = 5000  # rules times classes; every step of training takes their square
 # With its default, 100 steps of plain descent, Snorkel stops far short of known accuracies.
 _TRAINING = {"n_epochs": 500, "optimizer": "adam", "seed": 0}
 _MOST_CELLS = 30_000_000  # of the dense matrix that Snorkel makes: tokens x rules x classes
@@ -33,9 +41,10 @@ def fit(parts: Sequence[ShardVotes]) -> dict[str, Any]:
             f"Snorkel's label model needs at least {FEWEST_RULES} rules that are not vetoes, and "
             f"there are {len(repertoire)}. Add rules, or choose another aggregator."
         )
+    if (size := len(repertoire) * (1 + len(labels_of(repertoire)))) > MOST_PARAMETERS:
+        raise too_large("Snorkel's label model", repertoire)
     tokens = sum(votes.shard.token_count for votes in parts)
-    cells = tokens * len(repertoire) * (1 + len(labels_of(repertoire)))
-    share, draw = min(_MOST_CELLS / max(cells, 1), 1), np.random.default_rng(0)
+    share, draw = min(_MOST_CELLS / max(tokens * size, 1), 1), np.random.default_rng(0)
     parts = [only(v, _drawn(v, share, draw) & v.standing) for v in parts]
     repertoire = repertoire_of(parts)
     model = _model(1 + len(labels_of(repertoire)))

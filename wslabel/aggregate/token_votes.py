@@ -10,6 +10,7 @@ import numpy as np
 from wslabel.aggregate.majority import majority_vote
 from wslabel.aggregate.weak_labels import WeakLabels
 from wslabel.corpus.arrays import Array, spread
+from wslabel.errors import WslabelError
 from wslabel.rules import ShardVotes
 from wslabel.spans import TokenSpan, union_spans
 
@@ -54,6 +55,13 @@ def repertoire_of(parts: Sequence[ShardVotes]) -> dict[str, list[str]]:
         for voter in np.unique(votes.voter[votes.standing]).tolist():
             seen[votes.voters[voter].source].add(votes.voters[voter].label)
     return {source: sorted(seen[source]) for source in sorted(seen)}
+
+
+def too_large(model: str, repertoire: Repertoire) -> WslabelError:
+    return WslabelError(
+        f"{len(repertoire):,} rules with {len(labels_of(repertoire)):,} labels are too many for "
+        f"{model}. Give similar rules one name, or use the default aggregator."
+    )
 
 
 def only(votes: ShardVotes, chosen: Array) -> ShardVotes:

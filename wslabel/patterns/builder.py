@@ -8,7 +8,7 @@ from typing import Any
 from wslabel.corpus.normalize import normalize
 from wslabel.patterns import syntax as s
 from wslabel.patterns.errors import PatternError
-from wslabel.patterns.regex_syntax import RegexError
+from wslabel.patterns.regex_syntax import RegexError, check_length
 from wslabel.patterns.regexes import token_regex
 
 MOST_REPEATS = 1000
@@ -49,6 +49,7 @@ class Builder:
 
     def __init__(self, pattern: str) -> None:
         self._pattern = pattern
+        self._regex_characters = 0
 
     def _refuse(self, cause: str, token: Any) -> PatternError:
         return PatternError(cause, self._pattern, token.start_pos)
@@ -58,7 +59,10 @@ class Builder:
             spelled = (normalize(layer, _unquote(value)),)
             return s.Test(layer, "fuzzy" if fuzzy else "equal", spelled, at.start_pos)
         try:
-            return s.Test(layer, "regex", (token_regex(value[1:-1], layer),), at.start_pos)
+            regex = token_regex(value[1:-1], layer)
+            self._regex_characters += len(regex)
+            check_length(self._regex_characters)
+            return s.Test(layer, "regex", (regex,), at.start_pos)
         except RegexError as error:
             raise self._refuse(f"mend this regex: {error}", value) from None
 

@@ -8,13 +8,17 @@ LONGEST_REGEX = 1_000_000  # characters, with number ranges written out
 # word boundary, and the regex steps over it.
 BOUNDARY = "\ufdd0"
 
-# A set or a brace that is never closed takes the rest, so that it is read only once.
+# A set or a brace that is never closed takes the rest, so that it is read only once. A run of
+# letters is one part, without its last if a repeat follows.
 _PART = re.compile(
-    r"""(?P<syntax>\(\?P?<\w+>|\(\?[a-zA-Z-]*[:)]|\{\d*+,?\d*+\}|[()|?*+])
+    r"""(?P<syntax>\(\?P?<\w+>|\(\?[a-zA-Z-]*[:)]|\(\?|\{\d*+,?\d*+\}|[()|?*+])
       | (?P<set>\[\^?+\]?+(?:\[:\^?\w+:\]|\\.|[^\]\\])*+\]?)
-      | \\[pPx]\{[^}]*\}? | \\[pP]\w | \\x\w\w | \\u\w{4} | \\U\w{8} | \\. | .""",
+      | \\[pPx]\{[^}]*\}? | \\[pP]\w | \\x\w\w | \\u\w{4} | \\U\w{8} | \\.
+      | [A-Za-z0-9]+(?![?*+{]) | .""",
     re.VERBOSE | re.DOTALL,
 )
+_QUOTED = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\.", re.DOTALL)
+_UNREAD_GROUP = re.compile(r"\(|\(\?P?<(?!arg>)\w+>")  # capturing it would cost time and memory
 _ESCAPE = re.compile(r"\\(?:u(\w{4})|U(\w{8})|.)", re.DOTALL)
 _PROPERTY = re.compile(r"\\(?:p(\w)|p\{(\w+)\}|.)", re.DOTALL)
 _DECOMPOSED = re.compile(r"(?<!\\)[^\W\d_][\u0300-\u036f]+")
@@ -44,7 +48,7 @@ def for_tokens(source: str) -> str:
     def numbers(interval: re.Match[str]) -> str:
         nonlocal grown
         spelled = _numbers(*interval.groups())
-        _check_length(grown := grown + len(spelled))
+        check_length(grown := grown + len(spelled))
         return spelled
 
     return "".join(map(_translated, _parts(_NUMBER_RANGE.sub(numbers, source))))
@@ -52,7 +56,7 @@ def for_tokens(source: str) -> str:
 
 def for_text(source: str) -> tuple[str, str | None]:
     r"""The regex, and if it has a `\b`, the one for a text with a BOUNDARY at each."""
-    _check_length(len(source))
+    check_length(len(source))
     parts = _parts(source if source.isascii() else _PART.sub(_in_either_form, composed(source)))
     has_boundaries = any(part[0] == r"\b" for part in parts)
     marked = "".join(map(_stepping_over_boundaries, parts)) if has_boundaries else None
@@ -69,7 +73,7 @@ def for_latin_1(translated: str) -> str:
 
         return _PROPERTY.sub(members, part[0])
 
-    if r"\p" not in translated or r"\Q" in translated:
+    if r"\p" not in translated:
         return translated
     return _PART.sub(lambda part: narrowed(part) if r"\p" in part[0] else part[0], translated)
 
@@ -84,12 +88,13 @@ def composed(source: str) -> str:
     return _DECOMPOSED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), source)
 
 
-def _check_length(characters: int) -> None:
+def check_length(characters: int) -> None:
     if characters > LONGEST_REGEX:
         raise RegexError(f"longer than {LONGEST_REGEX:,} characters; use `terms` for a long list")
 
 
 def _parts(source: str) -> list[re.Match[str]]:
+    source = _QUOTED.sub(lambda part: part[0] if part[1] is None else re.escape(part[1]), source)
     if any(complement in source for complement in _COMPLEMENTS):
         source = _PART.sub(_without_complements, source)
     return [*_PART.finditer(source)]
@@ -113,7 +118,8 @@ def _in_either_form(part: re.Match[str]) -> str:
 
 
 def _translated(part: re.Match[str]) -> str:
-    text = part[0]
+    if (text := part[0]).isalnum():
+        return text
     if part["set"]:
         if re.fullmatch(r"\[\^\\W(?:\\d|_)*\]", text):
             kept = (r"\pN" * (r"\d" not in text)) + "_" * ("_" not in text)
@@ -121,6 +127,8 @@ def _translated(part: re.Match[str]) -> str:
         return _ESCAPE.sub(_inside_set, text)
     if text.lower() in _CLASSES:
         return f"[{'^' * text.isupper()}{_CLASSES[text.lower()]}]"
+    if part["syntax"] and _UNREAD_GROUP.fullmatch(text):
+        return "(?:"
     if text.startswith("{,"):
         return "{0" + text[1:]
     if text[0] != "\\":

@@ -42,8 +42,10 @@ class TextRegex:
 
 @lru_cache(4096)
 def _takes_full_stop(step: str) -> bool:
+    if step.isalnum():
+        return False
     try:
-        return bool(re.match(r"\\[0-7Q]", step) or Regex(step).latin_1.fullmatch("."))
+        return bool(re.match(r"\\[0-7]", step) or Regex(step).latin_1.fullmatch("."))
     except RegexError:  # it means something only together with its neighbours
         return True
 
@@ -56,7 +58,9 @@ class RegexMatcher:
         self._groups = []
         for cut, is_whole in [(_pieces, False), (_whole, True)]:
             if numbers := [n for n, r in enumerate(regexes) if r.takes_full_stops == is_whole]:
-                self._groups.append((cut, numbers, RegexFilter(regexes[n].plain for n in numbers)))
+                self._groups.append(
+                    (cut, numbers, RegexFilter([regexes[n].plain for n in numbers]))
+                )
 
     def find(self, text: str) -> Iterator[tuple[int, int, int]]:
         """The number of a regex, and the start and end of a span."""
@@ -98,8 +102,7 @@ class _SearchedText:
         return _SearchedText(BOUNDARY.join(parts), has_boundaries=True)
 
     def spans(self, regex: Regex, group: int, latin_1: bool) -> list[Offsets]:
-        compiled = regex.latin_1 if latin_1 else regex.unicode
-        spans = [match.span(group) for match in compiled.finditer(self.encoded)]
+        spans = [match.span(group) for match in regex.compiled(latin_1).finditer(self.encoded)]
         if spans and not self._text.isascii():
             spans = self._character_starts.searchsorted(spans).tolist()
         return [(start, end) for start, end in spans if start < end]

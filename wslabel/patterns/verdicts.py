@@ -41,7 +41,7 @@ class Verdicts:
         self._words = [tests[index].values[0] for index in self._fuzzy]
         self._by_regex = [index for index, test in enumerate(tests) if test.kind == "regex"]
         self._regexes = [Regex(tests[index].values[0]) for index in self._by_regex]
-        self._filter = RegexFilter(self._regexes) if self._regexes else None
+        self._filter = RegexFilter(self._regexes)
         self.passed_by = lru_cache(_MOST_REMEMBERED_VALUES)(self._passed_by)
 
     def _passed_by(self, value: str) -> tuple[int, ...]:
@@ -52,13 +52,9 @@ class Verdicts:
         )
 
     def _fitting(self, value: str) -> list[int]:
-        if self._filter is None:
-            return []
-        encoded = value.encode()
-        if is_latin_1(value):
-            return self._filter.matching(encoded)
+        encoded, latin_1 = value.encode(), is_latin_1(value)
         possible = self._filter.possible(encoded)
-        return [number for number in possible if self._regexes[number].unicode.search(encoded)]
+        return [n for n in possible if self._regexes[n].compiled(latin_1).match(encoded)]
 
 
 def _spelled_alike(word: str, others: list[str]) -> list[int]:

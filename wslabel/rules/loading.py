@@ -69,24 +69,26 @@ def _load_path(path: Path, variables: Mapping[str, str]) -> Rules:
     if path.is_file() and path.suffix.lower() in PATTERN_SUFFIXES:
         return Rules(read_spacy_patterns(path), [path])
     # A file that another one imports runs through that one only, and may need its variables.
-    outcomes: dict[Path, Iterable[Rule] | WslabelError] = {}
-    used: set[Path] = set()
+    found: dict[Path, Rules] = {}
+    errors: dict[Path, WslabelError] = {}
+    used: dict[Path, set[Path]] = {}
     for file in rule_files(path) if path.is_dir() else [path]:
         reader = RuleFileReader(variables)
         try:
-            outcomes[file] = load_python_rules(file) if is_python(file) else reader.read_file(file)
-            used.update(other.resolve() for other in reader.used)
+            found[file] = Rules(
+                load_python_rules(file) if is_python(file) else reader.read_file(file)
+            )
         except WslabelError as error:
-            outcomes[file] = error
-    rules: list[Rule] = []
-    for file, outcome in outcomes.items():
-        if file.resolve() not in used:
-            if isinstance(outcome, WslabelError):
-                raise outcome
-            rules += outcome
+            errors[file] = error
+        used[file] = {other.resolve() for other in reader.used}
+    parts = set().union(*map(used.__getitem__, found))
+    if failed := [file for file in errors if file.resolve() not in parts]:
+        wanted = set().union(*used.values())
+        raise errors[min(failed, key=lambda file: file.resolve() in wanted)]
+    rules = [rule for file, own in found.items() if file.resolve() not in parts for rule in own]
     if not rules:
         raise NoRules(
             f"{path}: no rules here. List them under `rules:` in a YAML file, or put "
             "@wslabel.labeling_function(label=...) above a function in a Python file."
         )
-    return Rules(rules, [*outcomes, *used])
+    return Rules(rules, [*used, *parts])

@@ -33,18 +33,18 @@ class RuleFileReader:
         self._allowance = Allowance()
         self._entry_count = self._import_count = 0
 
-    def read_file(self, path: Path) -> list[Rule]:
+    def read_file(self, path: Path) -> Iterator[Rule]:
         return self._rules(self._open(path), (path,))
 
-    def read_string(self, text: str) -> list[Rule]:
+    def read_string(self, text: str) -> Iterator[Rule]:
         return self._rules(Yaml(text, "the rules", self._allowance), ())
 
     def _open(self, path: Path) -> Yaml:
         return Yaml(read_text(path), str(path), self._allowance)
 
-    def _rules(self, file: Yaml, chain: _Chain) -> list[Rule]:
+    def _rules(self, file: Yaml, chain: _Chain) -> Iterator[Rule]:
         entries = [*self._entries(file, chain, [])]  # past a limit, no time goes into patterns
-        return [rule_from_entry(*entry) for entry in entries]
+        return (rule_from_entry(*entry) for entry in entries)
 
     def _entries(self, file: Yaml, chain: _Chain, outer: list[dict[str, str]]) -> Iterator[_Entry]:
         """The caller's variables are the strongest, then the `outer` ones, then this file's."""

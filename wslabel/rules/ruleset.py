@@ -46,15 +46,9 @@ class Rules(Sequence[Rule]):
     """Rules in the order of their files. Those that are not `enabled` are kept but not run."""
 
     def __init__(self, rules: Iterable[Rule] = (), files: Iterable[Path] = ()) -> None:
-        self._rules = list(rules)
-        self.files = list(files)  # all that was read for them
+        self._rules = [*_within_limit(rules)]
         self._enabled = [rule for rule in self._rules if rule.enabled]
-        self._patterns = [rule.pattern for rule in self._enabled if isinstance(rule, PatternRule)]
-        if sum(pattern.steps for pattern in self._patterns) > MOST_STEPS:
-            raise WslabelError(
-                f"The patterns have more than {MOST_STEPS:,} steps together, with their repeats "
-                "written out. Write * or + for high counts, and `terms` for lists of phrases."
-            )
+        self.files = list(files)  # all that was read for them
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self._rules, self.files)  # what is compiled cannot travel
@@ -85,7 +79,8 @@ class Rules(Sequence[Rule]):
     @cached_property
     def layers(self) -> frozenset[str]:
         """The layers that the patterns test."""
-        return frozenset().union(*(pattern.layers for pattern in self._patterns))
+        patterns = (rule.pattern for rule in self._enabled if isinstance(rule, PatternRule))
+        return frozenset().union(*(pattern.layers for pattern in patterns))
 
     @cached_property
     def has_python(self) -> bool:
@@ -165,3 +160,15 @@ class Rules(Sequence[Rule]):
                 if (key := (*place, label, *match.captures)) not in stored or not use_state:
                     stored.add(key)
                     yield Mention(*place, match.text, label, rules[number].name, match.captures)
+
+
+def _within_limit(rules: Iterable[Rule]) -> Iterator[Rule]:
+    steps = 0
+    for rule in rules:
+        steps += rule.pattern.steps if isinstance(rule, PatternRule) and rule.enabled else 0
+        if steps > MOST_STEPS:
+            raise WslabelError(
+                f"{rule.title}: the patterns so far have over {MOST_STEPS:,} steps, with their "
+                "repeats written out. Write * or + for high counts, and `terms` for phrases."
+            )
+        yield rule

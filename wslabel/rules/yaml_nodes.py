@@ -9,7 +9,7 @@ from wslabel.patterns.parser import CURLY_QUOTES
 from wslabel.rules.allowance import VALUE_CHARACTERS, Allowance
 
 DEEPEST_NESTING = 20
-_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 
 class Yaml:
@@ -21,12 +21,12 @@ class Yaml:
         text = text.replace("\xa0", " ")  # text copied from a web page is indented with these
         try:
             depth = 0
-            for event in yaml.parse(text, _LOADER):  # composing would overflow the stack
+            for event in yaml.parse(text, LOADER):  # composing would overflow the stack
                 depth += isinstance(event, yaml.CollectionStartEvent)
                 depth -= isinstance(event, yaml.CollectionEndEvent)
                 if depth > DEEPEST_NESTING:
                     raise self.error(event, f"nested more than {DEEPEST_NESTING} deep. Flatten it.")
-            self.root: Any = yaml.compose(text, _LOADER)
+            self.root: Any = yaml.compose(text, LOADER)
         except (yaml.YAMLError, UnicodeError) as error:
             raise _not_yaml(error, text, name) from None
 
@@ -92,6 +92,8 @@ def _not_yaml(error: Exception, text: str, name: str) -> WslabelError:
     fix = "Line up each rule's keys, and put each pattern and regex in 'single quotes'"
     if line.lstrip(" -").startswith("\t"):
         fix = "Indent with spaces, not tabs"
+    elif line.startswith("```"):
+        fix = "Remove the lines of ``` that came with the copy"
     elif not CURLY_QUOTES.isdisjoint(line):
         fix = "Type straight quotes, not curly ones"
     cause = getattr(error, "problem", "a control character")

@@ -134,6 +134,7 @@ def _scratch(target: Path) -> Iterator[Path]:
     """Where to make the new `target`: beside it, as a rename is atomic only on one file system.
 
     A run holds its scratch folder's lock, so one that is not held was left by a killed run.
+    Only an empty, young one may be that of a run that is about to take its lock.
     """
     from filelock import FileLock
 
@@ -158,7 +159,8 @@ def _discard(scratch: Path) -> None:
     for old in scratch.glob(f"{_OLD}/*"):
         if (scratch / _NEW / old.name).exists() and not (scratch.parent / old.name).exists():
             old.rename(scratch.parent / old.name)
-    shutil.rmtree(scratch, ignore_errors=True)
+    for folder in (scratch / _OLD, scratch):  # in this order, a kill leaves no data without `_NEW`
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _copy_others(old: Path, new: Path, ours: Collection[str]) -> None:

@@ -60,14 +60,12 @@ def _moved(spelled: Document, document: Document) -> list[Span]:
     """The spans of the joined words, on the same words in the document's own text."""
     joined, own = spelled.tokens, document.tokens
     assert joined is not None and own is not None
-    places = (
-        touched_tokens(joined.starts, joined.ends, s.start, s.end) for s in spelled.spans or ()
-    )
-    return [
-        Span(own.starts[first], own.ends[end - 1], span.label)
-        for span, (first, end) in zip(spelled.spans or (), places)
-        if first < end
-    ]
+    moved = []
+    for span in spelled.spans or ():
+        first, end = touched_tokens(joined.starts, joined.ends, span.start, span.end)
+        if first < end:
+            moved.append(Span(own.starts[first], own.ends[end - 1], span.label))
+    return moved
 
 
 def _spans(spans: Any, where: str) -> Any:

@@ -10,7 +10,7 @@ from wslabel.corpus import Reading, Source
 from wslabel.errors import WslabelError, logger
 from wslabel.scoring.alignment import spans_on
 from wslabel.scoring.comparison import Comparison
-from wslabel.scoring.pairing import Side, some_ids
+from wslabel.scoring.document_set import DocumentSet, some_ids
 from wslabel.table import format_table
 
 
@@ -64,14 +64,14 @@ def agree(
     """
     reading = Reading(pipeline, format, text_column)
     annotators = [
-        Side.read(source, f"annotator {number}", reading)
+        DocumentSet.read(source, f"annotator {number}", reading)
         for number, source in enumerate([first, second, *more], 1)
     ]
     pairs = [_agreement(*pair) for pair in combinations(annotators, 2)]
     return Agreement(pairs, mean(p.relaxed for p in pairs), mean(p.exact for p in pairs))
 
 
-def _agreement(first: Side, second: Side) -> PairAgreement:
+def _agreement(first: DocumentSet, second: DocumentSet) -> PairAgreement:
     done = Counter(document.id for side in (first, second) for document in side.annotated())
     shared = [id for id, annotators in done.items() if annotators == 2]
     relaxed = exact = spans = 0

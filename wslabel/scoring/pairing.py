@@ -1,43 +1,18 @@
 """Pair gold and predicted documents by id, and notice what would make their score wrong."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from wslabel.corpus import Reading, ShardedCorpus, Source, as_corpus
-from wslabel.corpus.language import language_of
-from wslabel.corpus.pipeline import DEFAULT_PIPELINE
-from wslabel.corpus.storage import is_saved_corpus
+from wslabel.corpus import Reading, Source
 from wslabel.document import Document, Span, is_trained_on
 from wslabel.errors import WslabelError
-from wslabel.formats.checks import check_spans
 from wslabel.formats.records import NoText
 from wslabel.scoring.alignment import spans_on
 from wslabel.scoring.comparison import Comparison, SpanLists
+from wslabel.scoring.document_set import DocumentSet, some_ids
 from wslabel.scoring.report import trained_on_note
-
-
-@dataclass
-class Side:
-    """The gold, the predictions, or one annotator's work. `pipeline` tokenizes it."""
-
-    name: str
-    documents: dict[str, Document]
-    pipeline: str
-
-    @classmethod
-    def read(cls, source: Source, role: str, reading: Reading) -> "Side":
-        name = os.fspath(source) if isinstance(source, str | os.PathLike) else role
-        if pipeline := reading.pipeline:
-            language_of(pipeline)  # refuses an unknown one, whether or not a span needs tokens
-        if isinstance(source, ShardedCorpus) or is_saved_corpus(source):
-            source = as_corpus(source)
-            pipeline = pipeline or source.pipeline
-        return cls(name, _by_id(source, reading), pipeline or DEFAULT_PIPELINE)
-
-    def annotated(self) -> list[Document]:
-        return [document for document in self.documents.values() if document.spans is not None]
 
 
 @dataclass
@@ -58,14 +33,14 @@ class Pairs:
 def pair_documents(
     gold_source: Source, predicted_source: Source, reading: Reading, labels: Collection[str] | None
 ) -> Pairs:
-    gold = Side.read(gold_source, "the gold", reading)
+    gold = DocumentSet.read(gold_source, "the gold", reading)
     try:
-        predicted = Side.read(predicted_source, "the predictions", Reading())
+        predicted = DocumentSet.read(predicted_source, "the predictions", Reading())
     except NoText:  # another program's results may keep the gold's column
         if not (reading.text_column and isinstance(predicted_source, str | os.PathLike | list)):
             raise
         as_gold = Reading(text_column=reading.text_column)
-        predicted = Side.read(predicted_source, "the predictions", as_gold)
+        predicted = DocumentSet.read(predicted_source, "the predictions", as_gold)
     documents = gold.annotated()
     partners = _partners(documents, gold, predicted)
     trained_on = [document.id for document in partners if is_trained_on(document)]
@@ -93,25 +68,9 @@ def pair_documents(
     return Pairs(documents, expected, found, gold.pipeline, len(trained_on), warnings)
 
 
-def some_ids(ids: Iterable[str]) -> str:
-    ids = list(dict.fromkeys(ids))
-    more = f" and {len(ids) - 3:,} more" if len(ids) > 3 else ""
-    return f"id{'s' * (len(ids) > 1)} {', '.join(map(repr, ids[:3]))}{more}"
-
-
-def _by_id(source: Source, reading: Reading) -> dict[str, Document]:
-    # Checking the tokens of documents that are already in memory would cost more than scoring.
-    if isinstance(source, list) and all(isinstance(item, Document) for item in source):
-        by_id = {document.id: document for document in source}
-        if len(by_id) == len(source) and all(id and isinstance(id, str) for id in by_id):
-            for position, document in enumerate(source):
-                if document.spans:
-                    check_spans(document, f"Item {position}")
-            return by_id
-    return {document.id: document for document in reading.documents(source)}
-
-
-def _partners(documents: list[Document], gold: Side, predicted: Side) -> list[Document]:
+def _partners(
+    documents: list[Document], gold: DocumentSet, predicted: DocumentSet
+) -> list[Document]:
     if gold.documents and not documents:
         raise WslabelError(
             f'No document in {gold.name} has "spans", so there is nothing to score against. '

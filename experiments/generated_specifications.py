@@ -11,10 +11,10 @@ from statistics import mean, median
 
 import numpy as np
 
+from experiments.generated_rules import GeneratedRule, generate_rules
 from experiments.train_scorer import seen_and_unseen
 from wslabel.corpus import Shard
 from wslabel.patterns import Corpus, Pattern
-from wslabel.synthesis.generator import GeneratedRule, generate_rules
 from wslabel.synthesis.searcher import Limits, scorer_named, solutions
 from wslabel.table import format_table
 

@@ -18,7 +18,7 @@ from experiments.data import wikipedia_corpus
 from experiments.gazetteers import comparable, gazetteers
 from wslabel.document import Document, Span
 from wslabel.synthesis import candidates
-from wslabel.synthesis.pool import Search
+from wslabel.synthesis.fitting.pool import Search
 from wslabel.synthesis.searcher import scorer_named
 from wslabel.table import format_table
 

@@ -12,9 +12,9 @@ from wslabel.rules import Rules
 from wslabel.rules.entries import rule_from_entry
 from wslabel.synthesis.elements import Element, Test
 from wslabel.synthesis.examples import Sentence, prepare_examples
+from wslabel.synthesis.relations.clusters import clusters
 from wslabel.synthesis.relations.pairs import Pair, judged_pairs
 from wslabel.synthesis.relations.rule_set import MOST_RULES
-from wslabel.synthesis.relations.specifications import specifications
 from wslabel.synthesis.searcher import Limits, solutions
 from wslabel.synthesis.specification import PAPER_LAYERS, Highlight, Specification
 
@@ -33,7 +33,7 @@ class Clusters:
         self._sizes: list[int] = []
         self._frames: list[tuple[str, tuple[str, ...]]] = []  # the label, and the roles in order
         self._specifications: list[Specification] = []
-        for rows in sorted(specifications(judged, width), key=len, reverse=True):
+        for rows in sorted(clusters(judged, width), key=len, reverse=True):
             wordings = _wordings([judged.pairs[row // 2] for row in rows])
             if wordings and len(self._frames) < MOST_RULES:
                 label, roles = judged.kinds[judged.truth[rows[0]].argmax()]

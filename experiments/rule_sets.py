@@ -11,7 +11,8 @@ from statistics import mean
 
 import wslabel
 from experiments import data
-from wslabel.document import Document, Span, Tokens
+from wslabel.corpus.annotated import annotated_sentences
+from wslabel.document import Document
 from wslabel.rules import Rules
 from wslabel.rules.entries import rule_from_entry
 from wslabel.synthesis.induction import learn_rule_set
@@ -31,30 +32,7 @@ def splits(name: str, split: str) -> tuple[list[Document], "wslabel.Corpus"]:
 
 
 def sentences_of(documents: list[Document]) -> list[Document]:
-    """Each sentence as a document, unless a span runs over its edge."""
-    sentences = []
-    for shard in wslabel.read(documents).shards:
-        for document in shard.tokenized_documents():
-            for start, end in document.sentences or ():
-                spans = [s for s in document.spans or () if s.start < end and s.end > start]
-                if all(start <= span.start and span.end <= end for span in spans):
-                    sentences.append(_excerpt(document, start, end, spans))
-    return sentences
-
-
-def _excerpt(document: Document, start: int, end: int, spans: list[Span]) -> Document:
-    assert document.tokens is not None
-    text = document.text[start:end]
-    starts, ends = (
-        [offset - start for offset in offsets if low <= offset <= high]
-        for offsets, low, high in [
-            (document.tokens.starts, start, end - 1),
-            (document.tokens.ends, start + 1, end),
-        ]
-    )
-    moved = [Span(span.start - start, span.end - start, span.label) for span in spans]
-    tokens = Tokens(text, starts, ends)
-    return Document(f"{document.id}:{start}", text, moved, tokens, [(0, len(text))])
+    return [*annotated_sentences(documents)]
 
 
 def own_phrases(examples: list[Document], case_sensitive: bool) -> Rules:

@@ -19,7 +19,7 @@ from experiments.relation_scoring import score_rules
 from wslabel.corpus.excerpts import excerpt
 from wslabel.document import Document
 from wslabel.rules import Rules
-from wslabel.synthesis.relations.specifications import WIDEST
+from wslabel.synthesis.relations.clusters import WIDEST
 
 SYSTEMS = ("wslabel", "plain", "search", "no-learning", "written", "t5")
 _WRITTEN = Path(__file__).with_name("semeval_patterns.yml")

@@ -8,8 +8,8 @@ from itertools import islice
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from experiments.generated_rules import generate_rules
 from experiments.train_scorer import seen_and_unseen
-from wslabel.synthesis.generator import generate_rules
 from wslabel.synthesis.specification import Specification
 
 MODEL = "google-t5/t5-small"

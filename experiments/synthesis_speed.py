@@ -9,7 +9,7 @@ from experiments.data import wikipedia_corpus
 from experiments.one_example import marked_examples
 from wslabel.document import Document
 from wslabel.synthesis import candidates
-from wslabel.synthesis.pool import Search
+from wslabel.synthesis.fitting.pool import Search
 from wslabel.synthesis.searcher import scorer_named
 
 

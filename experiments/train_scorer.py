@@ -7,8 +7,8 @@ import torch
 
 import wslabel
 from experiments.data import wikipedia_corpus
+from experiments.scorer_training import pretrained_network, save_network, train_scorer
 from wslabel.patterns import Corpus
-from wslabel.synthesis.contextual.training import pretrained_network, train_scorer
 from wslabel.synthesis.contextual.weights import WEIGHTS
 
 
@@ -27,7 +27,7 @@ def main() -> None:
     logging.getLogger("wslabel").setLevel(logging.INFO)
     torch.manual_seed(0)
     seen, _ = seen_and_unseen()
-    train_scorer(pretrained_network(), seen, parser.parse_args().rules).save(WEIGHTS)
+    save_network(train_scorer(pretrained_network(), seen, parser.parse_args().rules), WEIGHTS)
 
 
 if __name__ == "__main__":

@@ -117,6 +117,22 @@ def test_one_example_gives_its_own_phrase_and_says_that_this_is_little(caplog):
     assert "PER will find little" in caplog.text
 
 
+def test_chosen_labels_are_learned_as_spans_even_beside_relations(caplog):
+    random = Random(0)
+    examples = [record(f"[{made_up(random)}|PER] left [because|CUE] it rained") for _ in range(12)]
+    for example in examples:
+        person, cue = example["spans"]
+        arguments = [person | {"name": "who"}, cue | {"name": "trigger"}]
+        example["relations"] = [{"label": "WHY", "arguments": arguments}]
+    for some in (examples, examples[:2]):
+        assert {rule.label for rule in wslabel.synthesize(some, some, labels=["CUE"])} == {"CUE"}
+    with pytest.raises(wslabel.WslabelError, match="two arguments"):
+        wslabel.synthesize([], examples[:1])
+    assert "give --labels CUE." in caplog.text
+    with pytest.raises(wslabel.WslabelError, match=r"labelled 'cue'.*: CUE, PER"):
+        wslabel.synthesize([], examples, labels=["cue"])
+
+
 def test_examples_without_spans_are_refused():
     with pytest.raises(wslabel.WslabelError, match="no `spans`"):
         learned([record("we left")])

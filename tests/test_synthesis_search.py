@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import wslabel
+from experiments.generated_rules import generate_rules
+from experiments.scorer_oracle import transitions
 from tests.support import needs_pipeline
 from wslabel.patterns import Pattern
-from wslabel.synthesis.contextual.oracle import transitions
 from wslabel.synthesis.contextual.weights import WEIGHTS
-from wslabel.synthesis.generator import generate_rules
 from wslabel.synthesis.searcher import Limits, scorer_named, solutions
 from wslabel.synthesis.space import Space
 
@@ -63,9 +63,9 @@ def test_training_makes_the_oracles_moves_likelier_and_survives_saving(corpus, g
     import torch
     from transformers import BertConfig, BertModel
 
+    from experiments.scorer_training import save_network, train_scorer
     from wslabel.synthesis.contextual.network import Network
     from wslabel.synthesis.contextual.scorer import ContextualScorer
-    from wslabel.synthesis.contextual.training import train_scorer
 
     def cost_of_the_right_moves(network):
         total = 0
@@ -82,5 +82,5 @@ def test_training_makes_the_oracles_moves_likelier_and_survives_saving(corpus, g
     config = BertConfig(num_hidden_layers=1, num_attention_heads=1, **sizes)
     network = Network(BertModel(config, add_pooling_layer=False), pieces)
     before = cost_of_the_right_moves(network)
-    train_scorer(network, corpus, rules=120).save(tmp_path / "scorer.safetensors")
+    save_network(train_scorer(network, corpus, rules=120), tmp_path / "scorer.safetensors")
     assert cost_of_the_right_moves(Network.load(tmp_path / "scorer.safetensors")) < 0.8 * before

@@ -30,6 +30,10 @@ def synthesize(
     output: Annotated[
         str | None, Option("-o", "--output", metavar="RULES.yml", help="Default: stdout.")
     ] = None,
+    labels: Annotated[
+        str | None,
+        Option(metavar="A,B", help="Learn only the spans with these labels, and no relations."),
+    ] = None,
     count: Annotated[
         int, Option(min=1, metavar="N", help="Candidates per rule. Only the best is enabled.")
     ] = 5,
@@ -49,10 +53,11 @@ def synthesize(
     protect_inputs(output, corpus, examples)
     if output and Path(output).suffix.lower() not in ("", *YAML_SUFFIXES):
         raise WslabelError(f"{output}: rules are written as YAML. End the name with .yml.")
+    chosen = [label.strip() for label in labels.split(",")] if labels else None
     with replace_file(output) as file:
         texts = wslabel.read(corpus, pipeline=pipeline, format=from_format, text_column=text_column)
         rules = wslabel.synthesize(
-            texts, examples, count=count, scorer=scorer, steps=steps, seconds=seconds
+            texts, examples, labels=chosen, count=count, scorer=scorer, steps=steps, seconds=seconds
         )
         file.write(rules.to_yaml().encode())
     # The table quotes the corpus, so it never goes to stderr, which is often logged.

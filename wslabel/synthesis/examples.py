@@ -1,8 +1,9 @@
 """Annotated documents as sentences of tokens, with the layers that rules may test."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -128,7 +129,8 @@ def read_sentence(shard: Shard, number: int) -> Sentence:
     )
 
 
-def shard_of(sentences: Iterable[Sentence]) -> Shard:
+@lru_cache(maxsize=4)  # every window of context asks for the same sentences
+def shard_of(sentences: tuple[Sentence, ...]) -> Shard:
     """Just these sentences, in this order, for the matcher to run on."""
     return build_shard([*map(_document, sentences)], DEFAULT_PIPELINE)
 

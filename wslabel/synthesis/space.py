@@ -6,6 +6,7 @@ bit says that the rule so far can end there, so one shift advances it through al
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -38,13 +39,15 @@ class Space:
         highlights = specification.highlights
         lanes = [*(highlight.sentence for highlight in highlights), *specification.sentences]
         self.offsets = [0, *accumulate(len(sentence) + 1 for sentence in lanes)]
-        self._tests: list[list[Test]] = []  # per bit
-        self.masks: dict[Test, int] = {}
-        for sentence in lanes:
-            for tests in [*_passed_tests(sentence, specification), []]:
-                for test in tests:
-                    self.masks[test] = self.masks.get(test, 0) | 1 << len(self._tests)
-                self._tests.append(tests)
+        layers, own = tuple(specification.layers), lanes[: len(highlights)]
+        # Per bit of the highlights' lanes. A rule is made of these tests alone.
+        self._tests = [tests for sentence in own for tests in _passed_tests(sentence, layers)]
+        here = _passing_bits(tuple(own), layers)
+        elsewhere = _passing_bits(tuple(specification.sentences), layers)
+        self.masks = {
+            test: _number(bits) | _number(elsewhere[test]) << len(self._tests)
+            for test, bits in here.items()
+        }
         cuts = [[at + cut for cut in h.cuts] for at, h in zip(self.offsets, highlights)]
         self.ends = [lane[-1] for lane in cuts]
         self._cuts = [sum(1 << cut for cut in column) for column in zip(*cuts)]
@@ -116,13 +119,22 @@ class Space:
         return part
 
 
-def _passed_tests(sentence: Sentence, specification: Specification) -> list[list[Test]]:
-    """The tests that each token passes. Being outside an entity is not worth a test."""
+@lru_cache(maxsize=4)  # every window of context asks for the same sentences
+def _passing_bits(lanes: tuple[Sentence, ...], layers: Sequence[str]) -> dict[Test, list[int]]:
+    bits: dict[Test, list[int]] = {}
+    for bit, tests in enumerate(own for lane in lanes for own in _passed_tests(lane, layers)):
+        for test in tests:
+            bits.setdefault(test, []).append(bit)
+    return bits
+
+
+def _passed_tests(sentence: Sentence, layers: Sequence[str]) -> list[list[Test]]:
+    """Per bit of its lane, of which the last has no token. Being no entity is not worth a test."""
     columns: dict[str, Sequence[str | None]] = {
         layer: [shape_of(word or "") for word in sentence.layers["word"]]
         if layer == SHAPE
         else sentence.layers.get(layer, [None] * len(sentence))
-        for layer in specification.layers
+        for layer in layers
     }
     if "norm" in columns and "lemma" in columns:  # `of` reads better than [lemma=of]
         lemmas = zip(columns["lemma"], sentence.layers["tag"])
@@ -133,7 +145,7 @@ def _passed_tests(sentence: Sentence, specification: Specification) -> list[list
             for layer, value in zip(columns, values)
             if value and (layer, value) != ("entity", "O")
         ]
-        for values in zip(*columns.values())
+        for values in [*zip(*columns.values()), ()]
     ]
 
 
@@ -143,6 +155,14 @@ def _advance(reached: int, mask: int, quantifier: str) -> int:
         # Adding a run of ones to a bit inside it carries that bit to the end of the run.
         after |= ((after & mask) + mask) ^ mask
     return after | reached if quantifier in ("?", "*") else after
+
+
+def _number(bits: list[int]) -> int:
+    """Setting them one by one would copy a long number each time."""
+    octets = bytearray(bits[-1] // 8 + 1)
+    for bit in bits:
+        octets[bit // 8] |= 1 << bit % 8
+    return int.from_bytes(octets, "little")
 
 
 def _bits(number: int) -> Iterator[int]:

@@ -70,7 +70,7 @@ class Specification:
 
     @cached_property
     def shard(self) -> Shard:
-        return shard_of(self.sentences)
+        return shard_of(tuple(self.sentences))
 
     @cached_property
     def _first_tokens(self) -> dict[Sentence, int]:

@@ -10,7 +10,7 @@ from transformers import BertConfig, BertModel
 
 from wslabel.corpus.arrays import Array
 from wslabel.synthesis.contextual.features import FEATURE_COUNT
-from wslabel.synthesis.contextual.weights import WEIGHTS, read_weights, write_weights
+from wslabel.synthesis.contextual.weights import WEIGHTS, read_weights
 from wslabel.synthesis.specification import Highlight
 
 _WIDTH = 64
@@ -19,7 +19,7 @@ _WIDTH = 64
 class Network(nn.Module):
     def __init__(self, encoder: BertModel, vocabulary: Sequence[str]) -> None:
         super().__init__()
-        self.encoder, self._vocabulary = encoder, list(vocabulary)
+        self.encoder, self.vocabulary = encoder, list(vocabulary)
         self._tokenizer = BertWordPieceTokenizer({piece: n for n, piece in enumerate(vocabulary)})
         self._tokenizer.enable_truncation(encoder.config.max_position_embeddings)
         self._tokenizer.enable_padding()
@@ -55,12 +55,6 @@ class Network(nn.Module):
         described = self.features(torch.from_numpy(features).flatten(0, 1))
         around = [tokens[:, role].index_select(0, places[:, role]) for role in range(2)]
         return self.head(described + around[0] + around[1]).view(len(bits), -1).mean(dim=1)
-
-    def save(self, path: Path) -> None:
-        """One file in half precision, with the vocabulary and the encoder's settings."""
-        about = {"config": self.encoder.config.to_diff_dict(), "vocabulary": self._vocabulary}
-        tensors = {name: tensor.half().numpy() for name, tensor in self.state_dict().items()}
-        write_weights(path, tensors, about)
 
     @classmethod
     def load(cls, path: Path = WEIGHTS) -> "Network":

@@ -63,8 +63,8 @@ class Covering:
         casts = [self.cast(choice, self._visible) for choice in choices]
         return self._gold.outcome([*self._given, *casts])
 
-    def _profit(self, choices: Sequence[Choice]) -> float:
-        return profit(self._gold, self.outcome(choices)) - sum(
+    def _profit(self, choices: Sequence[Choice], marked: Marking | None = None) -> float:
+        return profit(self._gold, marked or self.outcome(choices)) - sum(
             cost(c.draft) if isinstance(c.draft, Draft) else LIST_COST for c in choices
         )
 
@@ -89,12 +89,14 @@ class Covering:
         tried += [
             Choice(o, label, veto) for o in self._offers if o.held_out.label == label and not veto
         ]
+        best = self._profit(self._chosen, marked)
         for _ in range(TAKEN):
             if any(isinstance(c.draft, TermList) and c.label == label for c in self._chosen):
                 tried = [c for c in tried if isinstance(c.draft, Draft)]
             profits = [self._profit([*self._chosen, choice]) for choice in tried]
-            if not tried or max(profits) <= self._profit(self._chosen):
+            if not tried or max(profits) <= best:
                 break
+            best = max(profits)
             self._chosen.append(tried.pop(int(np.argmax(profits))))
 
     def _prune(self) -> None:

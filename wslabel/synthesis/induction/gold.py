@@ -12,7 +12,7 @@ from wslabel.patterns.found import Found
 from wslabel.rules import ShardVotes, Voter
 from wslabel.spans import union_spans
 from wslabel.synthesis.examples import Examples
-from wslabel.synthesis.induction.held_out import Tally, sentence_folds
+from wslabel.synthesis.held_out import Tally, sentence_folds
 
 NONE = -1
 

@@ -11,10 +11,10 @@ from wslabel.errors import WslabelError, logger
 from wslabel.rules import Rule, Rules
 from wslabel.rules.entries import rule_from_entry
 from wslabel.synthesis.examples import NEEDED_LAYERS, prepare_examples
+from wslabel.synthesis.held_out import held_out_precisions, smoothed
 from wslabel.synthesis.induction.covering import Choice, Covering, profit
 from wslabel.synthesis.induction.drafts import Draft
 from wslabel.synthesis.induction.gold import Cast, Gold, Marking, TermList
-from wslabel.synthesis.induction.held_out import held_out_precisions, smoothed
 from wslabel.synthesis.induction.search import PatternSearch
 from wslabel.synthesis.induction.similar_terms import similar_terms
 from wslabel.synthesis.induction.term_lists import (
@@ -78,7 +78,8 @@ def _warn_of_unlearned(gold: Gold, marked: Marking) -> None:
             logger.warning(
                 f"The rules for {name} will find little beyond the examples' own phrases: short "
                 f"patterns and shared words explain only {own.sum()} of its {len(own)} spans. "
-                "Annotate more, or for long and varied spans write rules and train a model."
+                "Annotate more. A model learns long and varied spans better: give the examples "
+                "to `wslabel train --gold`."
             )
 
 

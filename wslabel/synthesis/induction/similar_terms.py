@@ -9,10 +9,10 @@ from wslabel.corpus.arrays import Array
 from wslabel.patterns import syntax as s
 from wslabel.patterns.automaton import Automaton
 from wslabel.patterns.found import END, START
+from wslabel.synthesis.held_out import FOLDS
 from wslabel.synthesis.induction.gold import Cast, Gold, Spans, TermList
-from wslabel.synthesis.induction.held_out import FOLDS
 from wslabel.synthesis.induction.term_lists import distinct_phrases, keeps_case
-from wslabel.synthesis.induction.vocabulary import Vocabulary, sample_of, word_counts
+from wslabel.synthesis.words.vocabulary import Vocabulary, sample_of, word_counts
 
 THRESHOLDS = (0.5, 0.4, 0.3, 0.25)  # how likely a word must be inside a span; a list for each
 LEAST_COUNT = 2  # in the corpus, for a list to have had a word without the example that shows it

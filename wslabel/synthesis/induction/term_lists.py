@@ -1,4 +1,4 @@
-"""Lists of phrases: those that the examples mark, and those in the corpus that are like them.
+"""Lists of phrases: those that the examples mark, and those that the rules mark by mistake.
 
 A list fits its own examples perfectly, so it is judged by what it says of each fold when it is
 made from the other folds alone.
@@ -14,9 +14,9 @@ from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array
 from wslabel.corpus.normalize import fold, plain
 from wslabel.patterns.spelling import span_texts
-from wslabel.patterns.terms import TermMatcher
+from wslabel.patterns.terms import TermLists
+from wslabel.synthesis.held_out import FOLDS
 from wslabel.synthesis.induction.gold import Cast, Gold, Marking, Spans, TermList
-from wslabel.synthesis.induction.held_out import FOLDS
 
 _CAPITALIZED = 0.9  # the share of a label's phrases that makes capitals a part of them
 
@@ -30,7 +30,7 @@ def annotated_terms(gold: Gold, label: int) -> TermList:
         phrases = distinct_phrases(gold.shard, own.among(visible), case_sensitive)
         spans = find_terms(gold.shard, phrases, case_sensitive).among(visible)
         balance = gold.has(label, spans).astype(int) - ~gold.holds(label, spans)
-        return _by_balance(gold.shard, spans, balance, case_sensitive, least=0)
+        return _by_balance(gold.shard, spans, balance, case_sensitive)
 
     return _cross_fitted(gold, "annotated", terms, case_sensitive, label, veto=False)
 
@@ -42,12 +42,13 @@ def mistaken_terms(gold: Gold, label: int, marked: Marking) -> TermList:
 
     def terms(visible: Array) -> list[str]:
         phrases = distinct_phrases(gold.shard, own.among(visible), case_sensitive)
-        # One by one, since in a list the longer phrases would hide the shorter.
-        casts = (
-            Cast(label, find_terms(gold.shard, [phrase], case_sensitive).among(visible), veto=True)
-            for phrase in phrases
-        )
-        return [phrase for phrase, cast in zip(phrases, casts) if gold.rightly(cast).all()]
+        if not phrases:
+            return []
+        # A list each, since in one list the longer phrases would hide the shorter.
+        owners, *edges = TermLists([[own] for own in phrases], case_sensitive).find(gold.shard).T
+        is_harmful = visible[edges[0]] & ~gold.rightly(Cast(label, Spans(*edges), veto=True))
+        harmful = set(owners[is_harmful].tolist())
+        return [phrase for number, phrase in enumerate(phrases) if number not in harmful]
 
     return _cross_fitted(gold, "mistaken", terms, case_sensitive, label, veto=True)
 
@@ -64,7 +65,7 @@ def distinct_phrases(shard: Shard, spans: Spans, case_sensitive: bool) -> list[s
 def find_terms(shard: Shard, terms: Sequence[str], case_sensitive: bool) -> Spans:
     if not terms:
         return Spans.joined([])
-    return Spans(*TermMatcher(terms, case_sensitive).find(shard).T)
+    return Spans(*TermLists([terms], case_sensitive).find(shard)[:, 1:].T)
 
 
 def _cross_fitted(
@@ -83,13 +84,11 @@ def _cross_fitted(
     )
 
 
-def _by_balance(
-    shard: Shard, spans: Spans, balance: Array, case_sensitive: bool, least: int
-) -> list[str]:
+def _by_balance(shard: Shard, spans: Spans, balance: Array, case_sensitive: bool) -> list[str]:
     totals: Counter[str] = Counter()
     for phrase, weight in zip(_spellings(shard, spans, case_sensitive), balance.tolist()):
         totals[phrase] += weight
-    return sorted(phrase for phrase, total in totals.items() if total >= least)
+    return sorted(phrase for phrase, total in totals.items() if total >= 0)
 
 
 def _spellings(shard: Shard, spans: Spans, case_sensitive: bool) -> Iterator[str]:

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from wslabel.synthesis.counting import count_matrix
 from wslabel.synthesis.elements import SHAPE, Test, shape_of
 from wslabel.synthesis.examples import Sentence
-from wslabel.synthesis.induction.counting import count_matrix
 
 _LAYERS = ("entity", "pos", "tag", "norm")  # of tests that do equally well, the first is used
 _SHAPES = [*map(re.compile, ("[A-Z].*", "[A-Z]{2,}", "[a-z]+", ".*[0-9].*", ".*[a-z][A-Z].*"))]

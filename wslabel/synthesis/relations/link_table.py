@@ -1,4 +1,4 @@
-"""Which rows each link fits, and the links with alternatives that specifications call for."""
+"""Which rows each link fits, and the links with alternatives that clusters call for."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wslabel.corpus.arrays import Array
-from wslabel.synthesis.induction.counting import count_matrix
+from wslabel.synthesis.counting import count_matrix
 from wslabel.synthesis.relations.arguments import TokenClass
 from wslabel.synthesis.relations.links import Link, links_of
 from wslabel.synthesis.relations.pairs import MANY_EXAMPLES, Judged
@@ -25,10 +25,8 @@ class LinkTable:
 
 
 class Linker:
-    def __init__(
-        self, judged: Judged, arguments: TokenClass, specifications: Sequence[Array]
-    ) -> None:
-        self._pairs, self._truth, self._specifications = judged.pairs, judged.truth, specifications
+    def __init__(self, judged: Judged, arguments: TokenClass, clusters: Sequence[Array]) -> None:
+        self._pairs, self._truth, self._clusters = judged.pairs, judged.truth, clusters
         both_ways = partial(links_of, arguments=arguments)
         related = np.flatnonzero(judged.truth.any(axis=1)).tolist()
         self._links_of_row = {row: both_ways(judged.pairs[row // 2])[row % 2] for row in related}
@@ -51,13 +49,13 @@ class Linker:
         listed = {
             link: rows for link, rows in self._rows.items() if sum(support[r] for r in rows) > 1
         }
-        for members in self._specifications:
+        for members in self._clusters:
             merged = self._merged(members[visible[members]].tolist())
             listed |= {link: self.rows(link).tolist() for link in merged}
         return LinkTable([*listed], count_matrix([*listed.values()], len(visible)))
 
     def _merged(self, rows: Iterable[int]) -> list[Link]:
-        """Links of one specification become one if they differ in a word, but not in its class."""
+        """Links of one cluster become one if they differ in a word, but not in its class."""
         lemmas: dict[tuple[Link, str | None], set[str]] = defaultdict(set)
         for row in rows:
             layers = self._pairs[row // 2].sentence.layers

@@ -14,7 +14,7 @@ from wslabel.corpus.arrays import Array
 from wslabel.document import Argument, Document, Relation
 from wslabel.errors import WslabelError, logger
 from wslabel.synthesis.examples import Examples, Sentence, place_of
-from wslabel.synthesis.induction.held_out import sentence_folds
+from wslabel.synthesis.held_out import sentence_folds
 
 MANY_EXAMPLES = 20  # of a kind; from then on, what only one of them shows is chance
 _FARTHEST = 20  # tokens between two words that nobody marked; rules seldom reach further

@@ -10,14 +10,14 @@ from wslabel.errors import WslabelError
 from wslabel.rules import Rule, Rules
 from wslabel.rules.entries import rule_from_entry
 from wslabel.synthesis.examples import EDGES, NEEDED_LAYERS, prepare_examples
-from wslabel.synthesis.induction.held_out import Tally, held_out_precisions
+from wslabel.synthesis.held_out import Tally, held_out_precisions
 from wslabel.synthesis.naming import named_rule
 from wslabel.synthesis.relations.arguments import argument_class
+from wslabel.synthesis.relations.clusters import clusters
 from wslabel.synthesis.relations.fillers import fillers_of
 from wslabel.synthesis.relations.link_table import Linker
 from wslabel.synthesis.relations.pairs import Judged, judged_pairs
 from wslabel.synthesis.relations.selection import Choice, all_slots, select
-from wslabel.synthesis.relations.specifications import specifications
 from wslabel.synthesis.relations.word_lists import WordList, word_lists
 
 MOST_RULES = 1000
@@ -44,7 +44,7 @@ def learn_relation_rules(corpus: ShardedCorpus, examples: Sequence[Document]) ->
             for kind in range(len(judged.kinds))
         ]
     )
-    linker = Linker(judged, arguments, specifications(judged))
+    linker = Linker(judged, arguments, clusters(judged))
     most = MOST_RULES - sum(map(len, lists.values()))
 
     def learn(visible: Array) -> list[Choice]:

@@ -9,10 +9,10 @@ import numpy as np
 from wslabel.corpus import ShardedCorpus
 from wslabel.corpus.arrays import Array
 from wslabel.corpus.pipeline import missing_layers
-from wslabel.synthesis.induction.held_out import FOLDS, smoothed
-from wslabel.synthesis.induction.vocabulary import Vocabulary, sample_of
+from wslabel.synthesis.held_out import FOLDS, smoothed
 from wslabel.synthesis.naming import unique_name
 from wslabel.synthesis.relations.pairs import MANY_EXAMPLES, Judged, Kind, usual_values
+from wslabel.synthesis.words.vocabulary import Vocabulary, sample_of
 
 # How far a word must have come from the role's base rate towards certainty.
 GRADES = {"likely": 0.06, "typical": 0.22}

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wslabel.corpus import Shard, ShardedCorpus
-from wslabel.corpus.arrays import Array
+from wslabel.corpus.arrays import Array, paired
 from wslabel.patterns import Matches, Pattern
 from wslabel.patterns.found import CAPTURE_START
 from wslabel.patterns.lookup import passing_ranges
 from wslabel.patterns.regexes import token_regex
 from wslabel.patterns.spelling import span_hashes
 from wslabel.patterns.syntax import Test
-from wslabel.synthesis.sketch import Sketch
+from wslabel.synthesis.fitting.sketch import Sketch
 
 _ENOUGH = 300  # extractions, after which no further shard is searched
 _ANYTHING = "[]{1,4}?"
@@ -38,7 +38,7 @@ class Sample:
 
     def places(self, shards: int) -> Array:
         """A number for each extraction in so many shards, the same whichever pattern finds it."""
-        parts = [number << 32 | own[:, 0] for number, own in enumerate(self.spans[:shards])]
+        parts = [paired(number, own[:, 0]) for number, own in enumerate(self.spans[:shards])]
         return np.concatenate([_NONE, *parts])
 
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cache
 from math import log
 
-from wslabel.synthesis.analogy import with_similar_cues, word_list
-from wslabel.synthesis.bodies import headed_bodies, kinds_of, spelled_out
-from wslabel.synthesis.conflicts import conflict
 from wslabel.synthesis.elements import SHAPE
 from wslabel.synthesis.examples import Sentence
-from wslabel.synthesis.pool import Search, fitting_sketches
-from wslabel.synthesis.ranking import Ranking
-from wslabel.synthesis.sketch import Sketch
+from wslabel.synthesis.fitting.analogy import with_similar_cues, word_list
+from wslabel.synthesis.fitting.bodies import headed_bodies, kinds_of, spelled_out
+from wslabel.synthesis.fitting.conflicts import conflict
+from wslabel.synthesis.fitting.pool import Search, fitting_sketches
+from wslabel.synthesis.fitting.ranking import Ranking
+from wslabel.synthesis.fitting.sketch import Sketch
+from wslabel.synthesis.fitting.survey import Survey
+from wslabel.synthesis.fitting.windows import PARTS, entity_highlights
 from wslabel.synthesis.specification import Highlight, Specification
-from wslabel.synthesis.survey import Survey
-from wslabel.synthesis.windows import PARTS, entity_highlights
 
 _LAYERS = ("norm", "lemma", "tag", SHAPE)
 _WORTH_OF_EXAMPLES = 1.5  # times the logarithm of how many a rule covers

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wslabel.errors import WslabelError
 from wslabel.synthesis.examples import Sentence
-from wslabel.synthesis.pool import Search, fitting_sketches
+from wslabel.synthesis.fitting.pool import Search, fitting_sketches
 from wslabel.synthesis.specification import Specification
 
 

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
 
 from wslabel.corpus import Shard, ShardedCorpus
-from wslabel.corpus.arrays import Array, bounds
-from wslabel.corpus.tokenizer import distinct
-from wslabel.synthesis.induction.neighbours import neighbour_profiles
-from wslabel.synthesis.induction.word_vectors import unit_rows, word_vectors
+from wslabel.corpus.arrays import Array, bounds, distinct
+from wslabel.synthesis.words.neighbours import neighbour_profiles
+from wslabel.synthesis.words.vectors import unit_rows, word_vectors
 
 _MOST_TOKENS = 2_000_000  # of the corpus that are looked at
 _MOST_WORDS = 15_000  # each is compared with every teacher
 _MOST_TEACHERS = 6000  # the work grows with the cube of this
 _SPELLING, _COMPANY = 0.3, 0.5  # their weights beside the meaning
+_ROWS_AT_ONCE = 256  # the whole table is up to 360 MB, so it is never copied
 _SHARPNESS = 1.5  # how fast likeness falls with the angle between two vectors
 
 
@@ -49,12 +49,16 @@ class Vocabulary:
         self.teacher_count = len(taught)
         vectors = word_vectors(self.words)
         vectors = unit_rows(vectors - vectors.mean(axis=0))
-        spellings = _spellings(self.words)
-        alike = vectors @ vectors[: len(taught)].T
-        self._likeness = np.exp(_SHARPNESS * (alike - 1))
-        self._likeness += _SPELLING * (spellings @ spellings[: len(taught)].T).toarray()
-        company = neighbour_profiles(self.words, shards)
-        self._likeness += _COMPANY * company @ company[: len(taught)].T
+        spellings, company = _spellings(self.words), neighbour_profiles(self.words, shards)
+        known = slice(len(taught))
+        self._likeness = np.empty((len(self.words), len(taught)), np.float32)
+        for first in range(0, len(self.words), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            self._likeness[rows] = (
+                np.exp(_SHARPNESS * (vectors[rows] @ vectors[known].T - 1))
+                + _SPELLING * (spellings[rows] @ spellings[known].T).toarray()
+                + _COMPANY * company[rows] @ company[known].T
+            )
 
     def generalize(self, hits: Array, chances: Array, noise: float) -> Array:
         """Per word, how likely an occurrence is to be a hit: kernel ridge regression.
@@ -63,15 +67,15 @@ class Vocabulary:
         each teacher was seen. One that was not seen teaches nothing.
         """
         seen = np.flatnonzero(chances)
-        kernel = self._likeness[np.ix_(seen, seen)] + np.diag(noise / chances[seen])
+        kernel = self._likeness[seen].take(seen, axis=1)
+        kernel[np.diag_indices(len(seen))] += noise / chances[seen]
         weights = np.zeros(hits.shape, np.float32)
         base_rates = hits.sum(axis=0) / max(chances.sum(), 1)
         if len(seen):
-            weights[seen] = solve(
-                kernel.astype(np.float32),
-                (hits[seen] / chances[seen, None] - base_rates).astype(np.float32),
-                assume_a="pos",
-            )
+            # It is symmetric, and its transpose is in the order that LAPACK works on in place.
+            factors = cho_factor(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+            excess = (hits[seen] / chances[seen, None] - base_rates).astype(np.float32)
+            weights[seen] = cho_solve(factors, excess, check_finite=False)
         return base_rates + self._likeness @ weights
 
 

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from wslabel.synthesis.elements import Element
-from wslabel.synthesis.paths import paths_to
+from wslabel.synthesis.fitting.paths import paths_to
+from wslabel.synthesis.fitting.sketch import Sketch
+from wslabel.synthesis.fitting.windows import ENTITY, PARTS, far_windows, near_windows
 from wslabel.synthesis.searcher import Limits, Scorer, solutions
-from wslabel.synthesis.sketch import Sketch
 from wslabel.synthesis.specification import Specification
 from wslabel.synthesis.static_scorer import static_scorer
-from wslabel.synthesis.windows import ENTITY, far_windows, near_windows
 
 _SOLUTIONS_AS_MARKED, _SOLUTIONS_PER_WINDOW = 6, 2
 _STEPS_PER_OTHER_WINDOW = 150
@@ -47,7 +47,7 @@ def _search(windows: Iterable[Specification], search: Search, deadline: float) -
         limits = Limits(steps, deadline - time.monotonic())
         for solution in islice(solutions(window, search.scorer, limits, variety=count), count):
             if _has_firm_ends(elements := solution.elements):
-                parts = [[str(e) for e in elements if e.part == part] for part in range(3)]
+                parts = [[str(e) for e in elements if e.part == part] for part in range(len(PARTS))]
                 yield Sketch(*map(" ".join, parts))
         steps, count = min(steps, _STEPS_PER_OTHER_WINDOW), _SOLUTIONS_PER_WINDOW
 

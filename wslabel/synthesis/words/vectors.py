@@ -8,7 +8,7 @@ from tokenizers import BertWordPieceTokenizer
 
 from wslabel.corpus.arrays import Array
 from wslabel.synthesis.contextual.weights import piece_vectors
-from wslabel.synthesis.induction.counting import count_matrix
+from wslabel.synthesis.counting import count_matrix
 
 
 def word_vectors(words: Sequence[str]) -> Array:

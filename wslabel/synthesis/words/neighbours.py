@@ -6,9 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wslabel.corpus import Shard
-from wslabel.corpus.arrays import Array
+from wslabel.corpus.arrays import Array, distinct
 from wslabel.corpus.normalize import fold
-from wslabel.corpus.tokenizer import distinct
 
 _COMMONEST = 300
 _DOUBT = 2  # sightings; it shortens the row of a word that was seldom seen

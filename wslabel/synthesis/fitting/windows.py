@@ -9,7 +9,7 @@ from wslabel.synthesis.examples import Sentence
 from wslabel.synthesis.specification import Highlight, Specification
 
 PARTS = (None, ARG, None)
-LEFT, ENTITY, RIGHT = range(3)
+ENTITY = PARTS.index(ARG)
 _MOST_ADDED, _MOST_ADDED_TO_MARKED, _MOST_DROPPED = 3, 2, 3  # tokens
 _FAR_WIDTHS = (4, 8, 16, 64)
 

@@ -7,15 +7,15 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from wslabel.corpus.arrays import Array
-from wslabel.synthesis.induction.counting import count_matrix
-from wslabel.synthesis.induction.word_vectors import unit_rows, word_vectors
+from wslabel.synthesis.counting import count_matrix
 from wslabel.synthesis.relations.pairs import Judged, Pair
+from wslabel.synthesis.words.vectors import unit_rows, word_vectors
 
 WIDEST = 0.35  # the mean cosine distance within a cluster
 _MOST_CLUSTERED = 5000  # at once, since every two are compared
 
 
-def specifications(judged: Judged, widest: float = WIDEST) -> list[Array]:
+def clusters(judged: Judged, widest: float = WIDEST) -> list[Array]:
     """Each one's rows, which are of one kind and have their roles in one order."""
     rows, kinds = np.nonzero(judged.truth)
     vectors = _between([judged.pairs[row // 2] for row in rows])
@@ -24,8 +24,8 @@ def specifications(judged: Judged, widest: float = WIDEST) -> list[Array]:
     for group in np.unique(groups).tolist():
         members = np.flatnonzero(groups == group)
         for part in np.split(members, range(_MOST_CLUSTERED, len(members), _MOST_CLUSTERED)):
-            clusters = _clusters(vectors[part], widest)
-            found += [rows[part[clusters == one]] for one in np.unique(clusters)]
+            numbers = _cluster_numbers(vectors[part], widest)
+            found += [rows[part[numbers == one]] for one in np.unique(numbers)]
     return found
 
 
@@ -37,7 +37,7 @@ def _between(pairs: Sequence[Pair]) -> Array:
     return unit_rows(uses @ word_vectors([word or "" for word in numbers]))
 
 
-def _clusters(vectors: Array, widest: float) -> Array:
+def _cluster_numbers(vectors: Array, widest: float) -> Array:
     if len(vectors) < 2:
         return np.zeros(len(vectors), np.int64)
     squares = (vectors**2).sum(axis=1)  # 0 where no word stands between, and else 1

@@ -1,22 +1,26 @@
 """Teach the network the oracle's moves on generated rules. No labels are needed."""
 
+import json
 from collections.abc import Sequence
 from itertools import islice
 from math import ceil
+from pathlib import Path
 from random import Random
 
 import numpy as np
 import torch
+from safetensors.numpy import save
 from torch.optim import AdamW
 from torch.optim.lr_scheduler import CyclicLR
 from transformers import AutoTokenizer, BertModel
 
+from experiments.generated_rules import GeneratedRule, generate_rules
+from experiments.scorer_oracle import transitions
 from wslabel.corpus import ShardedCorpus
 from wslabel.errors import logger
+from wslabel.output import replace_file
 from wslabel.synthesis.contextual.features import describe
 from wslabel.synthesis.contextual.network import Network
-from wslabel.synthesis.contextual.oracle import transitions
-from wslabel.synthesis.generator import GeneratedRule, generate_rules
 from wslabel.synthesis.space import Space
 
 ENCODER = "google/bert_uncased_L-2_H-128_A-2"
@@ -55,6 +59,14 @@ def train_scorer(network: Network, corpus: ShardedCorpus, rules: int, seed: int 
     return network.eval()
 
 
+def save_network(network: Network, path: Path) -> None:
+    """One file in half precision, with the vocabulary and the encoder's settings."""
+    about = {"config": network.encoder.config.to_diff_dict(), "vocabulary": network.vocabulary}
+    tensors = {name: tensor.half().numpy() for name, tensor in network.state_dict().items()}
+    with replace_file(path) as file:
+        file.write(save(tensors, {"about": json.dumps(about, separators=(",", ":"))}))
+
+
 def _difficulty(rule: GeneratedRule) -> tuple[int, int]:
     """Short patterns are easier, and among those of one length, short sentences."""
     tests = sum(len(element.tests) for element in rule.elements)
@@ -62,7 +74,7 @@ def _difficulty(rule: GeneratedRule) -> tuple[int, int]:
 
 
 def _optimizer(network: Network, batches: int) -> tuple[AdamW, CyclicLR]:
-    # Word vectors stay as they were pretrained: few would be updated, and `meaning` reads them.
+    # Word vectors stay as they were pretrained: few would be updated, and word lists use them.
     network.encoder.embeddings.word_embeddings.requires_grad_(False)
     named = [(name, weight) for name, weight in network.named_parameters() if weight.requires_grad]
     groups = [

@@ -8,11 +8,11 @@ from wslabel.corpus.normalize import fold
 from wslabel.patterns.parser import quote
 from wslabel.rules.rule import ARG
 from wslabel.synthesis.elements import Element, Test
-from wslabel.synthesis.meaning import similar_words
-from wslabel.synthesis.ranking import ENOUGH_TEXTS
-from wslabel.synthesis.sketch import Sketch
+from wslabel.synthesis.fitting.ranking import ENOUGH_TEXTS
+from wslabel.synthesis.fitting.sketch import Sketch
+from wslabel.synthesis.fitting.survey import Survey
 from wslabel.synthesis.specification import Specification
-from wslabel.synthesis.survey import Survey
+from wslabel.synthesis.words.similar import similar_words
 
 _LISTED = ("NN", "JJ", "NOUN", "PROPN", "ADJ")  # tags of words that name a thing or a quality
 _LONGEST_LIST, _SHORTEST_LIST = 30, 6

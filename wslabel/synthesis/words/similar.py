@@ -7,6 +7,7 @@ import numpy as np
 
 from wslabel.corpus.arrays import Array
 from wslabel.synthesis.contextual.weights import piece_vectors
+from wslabel.synthesis.words.vectors import unit_rows
 
 _LEAST_LIKENESS, _LEAST_LIKENESS_OF_A_HINT = 0.45, 0.3  # cosines
 _MOST_HINTS, _MOST_NEARER = 20, 120
@@ -45,6 +46,4 @@ def _highest(values: Array, least: float, count: int) -> Array:
 def _vectors() -> tuple[dict[str, int], Array]:
     pieces, vectors = piece_vectors()
     whole = {piece: row for row, piece in enumerate(pieces) if piece.isalpha()}
-    vectors = vectors[[*whole.values()]]
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return {word: row for row, word in enumerate(whole)}, vectors
+    return {word: row for row, word in enumerate(whole)}, unit_rows(vectors[[*whole.values()]])

@@ -7,10 +7,10 @@ from math import log, log2
 
 import numpy as np
 
-from wslabel.synthesis.bodies import spelled_out
-from wslabel.synthesis.sketch import Sketch
+from wslabel.synthesis.fitting.bodies import spelled_out
+from wslabel.synthesis.fitting.sketch import Sketch
+from wslabel.synthesis.fitting.survey import Survey, cut_ends
 from wslabel.synthesis.specification import Specification
-from wslabel.synthesis.survey import Survey, cut_ends
 
 _COST_OF_A_TEST, _COST_OF_AN_OPTION = 0.15, 0.3
 _COST_OF_AN_IDLE_TEST = 0.3  # in the context, for neither a telling word nor a marked one

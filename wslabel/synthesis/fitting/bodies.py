@@ -6,10 +6,10 @@ from itertools import islice
 from wslabel.patterns.parser import quote
 from wslabel.synthesis.elements import LEXICAL_LAYERS, Element, Test, inflects
 from wslabel.synthesis.examples import Sentence
+from wslabel.synthesis.fitting.sketch import Sketch
+from wslabel.synthesis.fitting.survey import Survey
 from wslabel.synthesis.searcher import Limits, solutions
-from wslabel.synthesis.sketch import Sketch
 from wslabel.synthesis.specification import Highlight, Specification
-from wslabel.synthesis.survey import Survey
 
 _LIMITS = Limits(steps=100)
 _PREPOSITIONS = ("IN", "ADP")

@@ -10,13 +10,13 @@ from wslabel.document import Document
 from wslabel.errors import WslabelError
 from wslabel.patterns import Corpus, Matches, Pattern
 from wslabel.rules.rule import PatternRule
-from wslabel.synthesis.cover import Group, groups, specify
 from wslabel.synthesis.examples import prepare_examples, usable_layers
+from wslabel.synthesis.fitting.cover import Group, groups, specify
+from wslabel.synthesis.fitting.pool import Search
+from wslabel.synthesis.fitting.ranking import differing
+from wslabel.synthesis.fitting.survey import Survey
 from wslabel.synthesis.naming import named_rule
-from wslabel.synthesis.pool import Search
-from wslabel.synthesis.ranking import differing
 from wslabel.synthesis.specification import Specification
-from wslabel.synthesis.survey import Survey
 
 _MOST_SPANS = 100  # per label; the time grows with their square
 

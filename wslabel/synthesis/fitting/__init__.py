@@ -1,0 +1,1 @@
+"""Rules that fit a few examples exactly, ranked by what they find in the corpus."""

@@ -1,0 +1,1 @@
+"""Which words are alike: by their vectors, their spelling and their neighbours."""

@@ -22,7 +22,7 @@ def main(data_set: str, rule_pack: str, description: str | None) -> None:
 
     rules, union = reports["rules"], reports["union"]
     print(f"{data_set}, test split: {union.documents} documents, {union.exact.gold} spans")
-    print(f"Trained in {seconds:.0f} s with seed {seed}. Union: {extractor.policy}\n")
+    print(f"Trained in {seconds:.0f} s with seed {seed}.\n")
     print(format_comparison(reports))
     print(
         f"\nUnion over rules, in points of F1: {100 * (union.relaxed.f1 - rules.relaxed.f1):+.1f} "

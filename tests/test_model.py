@@ -16,7 +16,8 @@ from wslabel.model.examples import Example
 from wslabel.model.loss import partial_label_loss
 from wslabel.model.progress import Progress
 from wslabel.model.tagger import Tagger
-from wslabel.model.training import GOLD, WEAK, Trainer
+from wslabel.model.training import Trainer
+from wslabel.model.weak import learn_weak_labels
 
 LABELS = dict.fromkeys(TREES, "TREE") | dict.fromkeys([*CITIES, "cafe"], "CITY")
 
@@ -26,9 +27,9 @@ def example(words, is_gold=True):
     return Example(words, spans, is_gold=is_gold)
 
 
-def trained(model, examples, schedule=GOLD, seed=0, **options):
+def trained(model, examples, seed=0, **options):
     tagger = Tagger.pretrained(model, ["CITY", "TREE"], seed)
-    Trainer(tagger, seed).learn(examples, schedule, **options)
+    Trainer(tagger, seed).learn(examples, **options)
     return tagger
 
 
@@ -101,7 +102,8 @@ def test_an_unknown_word_is_not_an_outside_word(tiny_model):
             for n, words in enumerate(made)
         ]
 
-    weak = trained(tiny_model, partly_labelled(False), WEAK, missed_per_found=0.5)
+    weak = Tagger.pretrained(tiny_model, ["CITY", "TREE"])
+    learn_weak_labels(Trainer(weak), partly_labelled(False))
     assert found(weak, ["an", "old", "oak"]) == [(2, 3, "TREE")]
     assert found(trained(tiny_model, partly_labelled(True)), ["an", "old", "oak"]) == []
 
@@ -111,7 +113,7 @@ def test_a_sure_model_may_keep_an_unknown_word_but_not_a_vetoed_one():
 
     def loss(*vetoes):
         allowed = Example(["oak"], vetoes=vetoes).allowed_tags(["A", "B"])
-        return partial_label_loss(sure_of_a, torch.as_tensor(allowed), 4.0).item()
+        return partial_label_loss(sure_of_a, torch.as_tensor(allowed), torch.ones(1), 2.0).item()
 
     assert loss() == pytest.approx(1, abs=0.01)
     assert loss((0, 1, "B")) == pytest.approx(1, abs=0.01)

@@ -70,7 +70,7 @@ def steps_of_training(stop_after=None, **options):
     steps = []
 
     def watch(title, *_):
-        steps.extend([title] * (title != "Tagging"))
+        steps.extend([title] * title.startswith(("Learning", "Trial")))
         if len(steps) == stop_after:
             raise KeyboardInterrupt
 

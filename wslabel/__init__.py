@@ -25,6 +25,7 @@ _HOMES = {
     "load_rules": "wslabel.rules",
     "parse_rules": "wslabel.rules",
     "read": "wslabel.patterns",
+    "split": "wslabel.corpus.splitting",
     "synthesize": "wslabel.synthesis",
     "train": "wslabel.extractor",
     "write": "wslabel.corpus.export",

@@ -79,6 +79,5 @@ def train(
         text_column=text_column,
     )
     extractor.save(output)
-    logger.info(f"Union: {extractor.policy}")
     trust = "; it has Python rules, so predict with --trust-code" * loaded.has_python
     logger.info(f"Saved {output}{trust}")

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wslabel.aggregate import WeakLabels
 from wslabel.errors import WslabelError, logger
+from wslabel.extractor.gold import Annotated, sentences_in
 from wslabel.extractor.sentences import Sentence
 from wslabel.rules import Rules
 
@@ -64,16 +66,20 @@ def check_labels(
     return labels
 
 
-def without_gold(dev: Sequence[Sentence], gold: Sequence[Sentence]) -> list[Sentence]:
-    """The dev sentences that the model will not be taught, since those would flatter it."""
+def without_gold(dev: Sequence[Annotated], gold: Sequence[Sentence]) -> list[Annotated]:
+    """Leave out the dev sentences that the model will be taught, since those would flatter it."""
     taught = {tuple(sentence.words) for sentence in gold}
-    fresh = [sentence for sentence in dev if tuple(sentence.words) not in taught]
-    if len(fresh) < len(dev):
+    fresh = [
+        replace(p, sentences={n: s for n, s in p.sentences.items() if tuple(s.words) not in taught})
+        for p in dev
+    ]
+    before, after = len(sentences_in(dev)), len(sentences_in(fresh))
+    if after < before:
         logger.warning(
-            f"{len(dev) - len(fresh):,} of the {len(dev):,} sentences of the dev set are also in "
+            f"{before - after:,} of the {before:,} sentences of the dev set are also in "
             "the gold, and are left out of the dev set. Keep the two apart."
         )
-    return fresh if any(sentence.gold for sentence in fresh) else []
+    return fresh if any(part.places for part in fresh) else []
 
 
 def _some(names: Sequence[str]) -> str:

@@ -1,22 +1,29 @@
 """Rules and a tagger that answer together."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from wslabel.aggregate import Aggregator, WeakLabels
-from wslabel.corpus import Reading, Shard, Source, as_corpus, map_shards
+from wslabel.corpus import Reading, Shard, Source, map_shards
+from wslabel.corpus.arrays import Array
 from wslabel.corpus.cluster import Scheduler
-from wslabel.document import Document
+from wslabel.document import TRAINED_ON, Document
 from wslabel.errors import WslabelError, logger
+from wslabel.extractor.candidates import Candidates, model_spans
+from wslabel.extractor.checksums import checksums
 from wslabel.extractor.manifest import MANIFEST, MODEL_FOLDER, RULES_FOLDER, Manifest
 from wslabel.extractor.model_folder import ModelFolder
-from wslabel.extractor.sentences import sentences_of, tag, to_documents
+from wslabel.extractor.sentences import by_document
+from wslabel.extractor.taught import mostly_taught
 from wslabel.extractor.union import UnionPolicy
+from wslabel.extractor.weighing import weighed_spans
 from wslabel.output import PathLike, replace_folder
 from wslabel.rules import Rules, load_rules
+from wslabel.rules.trust import refuse_python
 
 if TYPE_CHECKING:
     from wslabel.model.tagger import Tagger
@@ -32,9 +39,11 @@ class Extractor:
         self.rules = rules
         self._model = model
         self._manifest = manifest
+        self._taught = frozenset(manifest.taught)
 
     def __repr__(self) -> str:
-        return f"<Extractor of {', '.join(self.labels)}, with {len(self.rules)} rules>"
+        enabled = sum(rule.enabled for rule in self.rules)
+        return f"<Extractor of {', '.join(self.labels)}, with {enabled} rules>"
 
     @property
     def labels(self) -> list[str]:
@@ -66,13 +75,12 @@ class Extractor:
 
     def predict_sides(self, texts: Source) -> dict[str, list[Document]]:
         """What `rules`, `model` and their `union` each find, for one run of the model."""
-        corpus = as_corpus(texts, Reading(self.pipeline))
-        ruled, modelled = self.predict(corpus, "rules"), self.predict(corpus, "model")
-        united = [
-            replace(own, spans=self.policy.unite(own.spans or [], other.spans or []))
-            for own, other in zip(ruled, modelled)
-        ]
-        return {"rules": ruled, "model": modelled, "union": united}
+        sides: dict[str, list[Document]] = {"rules": [], "model": [], "union": []}
+        for weak in map_shards(self._labeller(), texts, Reading(self.pipeline)):
+            probabilities = self._probabilities(weak)
+            for side, documents in sides.items():
+                documents += self._documents(weak, probabilities, side)
+        return sides
 
     def stream(
         self,
@@ -88,7 +96,7 @@ class Extractor:
             raise WslabelError(f"`only` is {only!r}. Use 'rules' or 'model', or None for both.")
         reading = reading or Reading()
         reading = replace(reading, pipeline=reading.pipeline or self.pipeline)
-        label = partial(_weak_labels, self.rules, self._manifest.aggregator)
+        label = self._labeller()
         shards: Iterator[tuple[list[Document], bool]]
         if scheduler is None:  # the model stays in this process, where it uses every core itself
             shards = (self._finish(w, only, tokenized) for w in map_shards(label, texts, reading))
@@ -107,7 +115,7 @@ class Extractor:
 
     def save(self, path: PathLike) -> None:
         """Write a folder that needs no other file and no connection, whole or not at all."""
-        with replace_folder(path, MANIFEST) as folder:
+        with replace_folder(path, MANIFEST, (RULES_FOLDER, MODEL_FOLDER)) as folder:
             if self._manifest.has_rules:
                 self.rules.save(folder / RULES_FOLDER)
             self._model.save(folder / MODEL_FOLDER)
@@ -115,21 +123,43 @@ class Extractor:
                 from wslabel.model.quantizing import add_quantized
 
                 add_quantized(self._model, folder / MODEL_FOLDER)
-            self._manifest.write(folder)
+            replace(self._manifest, checksums=checksums(folder / MODEL_FOLDER)).write(folder)
+
+    def _labeller(self) -> Callable[[Shard], WeakLabels]:
+        return partial(_weak_labels, self.rules, self._manifest.aggregator)
 
     def _finish(
         self, weak: WeakLabels, only: Side | None, tokenized: bool
     ) -> tuple[list[Document], bool]:
         """A shard's results, and whether its documents brought votes."""
-        shard, documents = weak.votes.shard, [*weak.documents(tokenized)]
-        if only != "rules":
-            by_document = to_documents(shard, tag(self.tagger, sentences_of(weak)))
-            for document, model_spans in zip(documents, by_document):
-                if only == "model":
-                    document.spans, document.relations = self.policy.confident(model_spans), []
-                else:
-                    document.spans = self.policy.unite(document.spans or [], model_spans)
-        return documents, bool(shard.voters)
+        if only == "rules":
+            documents = [*weak.documents(tokenized)]
+        else:
+            documents = self._documents(weak, self._probabilities(weak), only or "union", tokenized)
+        return documents, bool(weak.votes.shard.voters)
+
+    def _probabilities(self, weak: WeakLabels) -> Array:
+        words, starts = weak.votes.shard.words(), weak.votes.shard.sentence_starts.tolist()
+        return self.tagger.word_probabilities([words[first:end] for first, end in pairwise(starts)])
+
+    def _documents(
+        self, weak: WeakLabels, probabilities: Array, side: str, tokenized: bool = False
+    ) -> list[Document]:
+        shard, documents, policy = weak.votes.shard, [*weak.documents(tokenized)], self.policy
+        if side == "rules":
+            return documents
+        if side == "union" and policy.weights:
+            spans = weighed_spans(Candidates(weak, self.labels, probabilities), policy.weights)
+        else:
+            spans = model_spans(weak, self.labels, probabilities)
+        for document, own in zip(documents, by_document(shard, spans)):
+            if side == "model":
+                document.spans, document.relations = policy.confident(own), []
+            else:
+                document.spans = policy.unite(document.spans or [], own)
+        for number in mostly_taught(shard, self._taught) if self._taught else ():
+            documents[number].extra[TRAINED_ON] = True
+        return documents
 
     def _portable(self, only: Side | None) -> "Extractor":
         """A copy that can be sent to a cluster: it holds the tagger's files, if it needs them."""
@@ -151,10 +181,8 @@ def load(path: PathLike, *, trust_code: bool = False) -> Extractor:
     rules = Rules()
     if manifest.has_rules:
         rules_folder = folder / RULES_FOLDER
-        if not trust_code and any(f.suffix.lower() == ".py" for f in rules_folder.glob("*")):
-            raise WslabelError(
-                f"{rules_folder} holds Python rules, which can do anything that you can. If you "
-                "trust them, pass --trust-code, or trust_code=True in Python."
-            )
+        if not trust_code:
+            refuse_python(rules_folder, "pass --trust-code, or trust_code=True in Python")
         rules = load_rules(rules_folder)
-    return Extractor(rules, ModelFolder(folder.resolve() / MODEL_FOLDER), manifest)
+    model = ModelFolder(folder.resolve() / MODEL_FOLDER, manifest.checksums)
+    return Extractor(rules, model, manifest)

@@ -1,18 +1,59 @@
-"""Read annotated documents as sentences, and say where their spans had to change."""
+"""Read annotated documents, and say where their spans had to change."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wslabel.aggregate import WeakLabels
 from wslabel.corpus import Reading, Shard, Source, as_corpus
-from wslabel.corpus.arrays import containing
+from wslabel.corpus.arrays import Array, containing
 from wslabel.document import Document, Span
 from wslabel.errors import WslabelError, logger
 from wslabel.extractor.sentences import Sentence, sentences_of
-from wslabel.spans import union_spans
+from wslabel.extractor.union import place
+from wslabel.spans import TokenSpan, union_spans
+
+if TYPE_CHECKING:
+    from wslabel.model.tagging import Tagging
+
+
+@dataclass
+class Annotated:
+    """A shard with its rules' labels and its gold. Only `sentences`, by number, are annotated."""
+
+    weak: WeakLabels
+    gold: list[Span]  # over the shard's tokens
+    sentences: dict[int, Sentence]
+
+    @cached_property
+    def places(self) -> set[TokenSpan]:
+        is_covered = self.covers(np.array([span.start for span in self.gold], np.int64))
+        return {*map(place, compress(self.gold, is_covered))}
+
+    @cached_property
+    def labels(self) -> set[str]:
+        return {label for *_, label in self.places}
+
+    def covers(self, tokens: Array) -> Array:
+        starts = self.weak.votes.shard.sentence_starts
+        return np.isin(containing(starts, tokens), [*self.sentences])
+
+    def tagged(self, tagger: "Tagging") -> Array:
+        """The model's (tokens, tags), with outside wherever nothing is annotated."""
+        tokens = np.arange(self.weak.votes.shard.token_count)
+        probabilities = np.eye(1, len(tagger.labels) + 1).repeat(len(tokens), axis=0)
+        words = [sentence.words for sentence in self.sentences.values()]
+        probabilities[self.covers(tokens)] = tagger.word_probabilities(words)
+        return probabilities
+
+
+def sentences_in(parts: Iterable[Annotated]) -> list[Sentence]:
+    return [sentence for part in parts for sentence in part.sentences.values()]
 
 
 @dataclass
@@ -37,11 +78,11 @@ class _Changes:
 
 def read_gold(
     source: Source, role: str, reading: Reading, weak_labels: Callable[[Shard], WeakLabels]
-) -> list[Sentence]:
-    """The sentences of the annotated documents. `role` names a source that is not a path."""
+) -> list[Annotated]:
+    """`role` names a source that is not a path."""
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else role
     changes = _Changes()
-    sentences = []
+    parts = []
     for shard in as_corpus(source, reading).shards:
         documents = list(shard.documents())
         _refuse_results(documents, name)
@@ -49,14 +90,15 @@ def read_gold(
         is_annotated = np.array([document.spans is not None for document in documents], bool)
         owners = containing(shard.document_starts, shard.sentence_starts[:-1])
         numbers = np.flatnonzero(is_annotated[owners]).tolist()
-        sentences += sentences_of(weak_labels(shard), numbers, _align(shard, documents, changes))
-    if not any(sentence.gold for sentence in sentences):
+        weak, gold = weak_labels(shard), _align(shard, documents, changes)
+        parts.append(Annotated(weak, gold, dict(zip(numbers, sentences_of(weak, numbers, gold)))))
+    if not any(part.gold for part in parts):
         raise WslabelError(
             f'{name}: no document has any "spans", so it cannot serve as {role}. '
             "Give annotated documents."
         )
     changes.warn(name)
-    return sentences
+    return parts
 
 
 def _refuse_results(documents: list[Document], name: str) -> None:

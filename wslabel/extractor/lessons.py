@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wslabel.corpus.arrays import bounds
+from wslabel.extractor.gold import Annotated, sentences_in
 from wslabel.extractor.sentences import Sentence
 from wslabel.output import PathLike
 
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 @dataclass
 class Lessons:
     weak: list[Sentence]
-    gold: list[Sentence]
-    dev: list[Sentence]
+    gold: list[Annotated]
+    dev: list[Annotated]
     labels: list[str]
     model: PathLike
     epochs: int | None
@@ -42,7 +43,8 @@ class Lessons:
         number = f"-{len(self._checkpoints) + 1}" * bool(self._checkpoints)
         self._checkpoints.append(path := Path(os.fspath(self.checkpoint) + number))
         weights = [round(weight.detach().sum().item(), 1) for weight in tagger.network.parameters()]
-        run = repr((self.weak, self.gold, self.dev, self.epochs, seed, settings, weights))
+        annotated = sentences_in(self.gold), sentences_in(self.dev)
+        run = repr((self.weak, annotated, self.epochs, seed, settings, weights))
         digest = hashlib.sha256(run.encode()).hexdigest()
         return Trainer(tagger, seed, settings, Checkpoint(path, digest))
 

@@ -1,15 +1,15 @@
 """The file that says what an extractor folder holds."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from wslabel.aggregate import Aggregator
 from wslabel.errors import WslabelError
-from wslabel.extractor.union import STANDINGS, UnionPolicy
+from wslabel.extractor.union import UnionPolicy
 
 MANIFEST = "wslabel-extractor.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RULES_FOLDER, MODEL_FOLDER = "rules", "model"
 
 
@@ -21,6 +21,9 @@ class Manifest:
     policy: UnionPolicy
     has_rules: bool
     expects_votes: bool  # whether the training documents brought votes of their own
+    # Format 1 has neither of these, and no weights in its policy.
+    taught: list[str] = field(default_factory=list)  # fingerprints of gold and dev sentences
+    checksums: dict[str, int] = field(default_factory=dict)  # of the model's files
 
     def write(self, folder: Path) -> None:
         stored = {"format": FORMAT_VERSION, **asdict(self)}
@@ -36,16 +39,12 @@ class Manifest:
             )
         try:
             stored = json.loads(path.read_bytes())
-            if (version := stored.pop("format")) != FORMAT_VERSION:
+            if (version := stored.pop("format")) > FORMAT_VERSION:
                 raise WslabelError(
                     f"{folder}: the extractor has format {version}, and this wslabel reads "
-                    f"format {FORMAT_VERSION}. Upgrade wslabel."
+                    f"formats up to {FORMAT_VERSION}. Upgrade wslabel."
                 )
             policy = UnionPolicy(**stored.pop("policy"))
-            if not {policy.default, *policy.standings.values()} <= set(STANDINGS):
-                raise ValueError(f"a standing must be one of {', '.join(STANDINGS)}")
-            if not isinstance(policy.threshold, int | float):
-                raise ValueError("the threshold must be a number")
             aggregator = Aggregator(**stored.pop("aggregator"))
             return cls(**stored, aggregator=aggregator, policy=policy)
         except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -1,9 +1,12 @@
 """A saved tagger, which takes its files along when it is sent to another machine."""
 
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
+
+from wslabel.extractor.checksums import verify
 
 if TYPE_CHECKING:
     from wslabel.model.tagging import Tagging
@@ -12,21 +15,26 @@ if TYPE_CHECKING:
 class ModelFolder:
     """Without a path it is a private folder, removed with this object."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(
+        self, path: Path | None = None, checksums: Mapping[str, int] | None = None
+    ) -> None:
         if path is None:
             self._scratch = TemporaryDirectory(prefix="wslabel-model-")
             path = Path(self._scratch.name)
-        self.path = path
+        self.path, self._checksums = path, checksums or {}
 
     def load(self) -> "Tagging":
         from wslabel.model.saved import load_tagger
 
+        verify(self.path, self._checksums)
         return load_tagger(self.path)
 
     def save(self, folder: Path) -> None:
+        verify(self.path, self._checksums)
         shutil.copytree(self.path, folder, dirs_exist_ok=True)
 
     def __reduce__(self) -> tuple[object, ...]:
+        verify(self.path, self._checksums)
         files = (file for file in self.path.rglob("*") if file.is_file())
         return _unpack, ({f.relative_to(self.path).as_posix(): f.read_bytes() for f in files},)
 

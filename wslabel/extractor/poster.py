@@ -12,6 +12,7 @@ from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array, containing
 from wslabel.corpus.tokenizer import code_points
 from wslabel.errors import logger
+from wslabel.extractor.gold import sentences_in
 from wslabel.extractor.lessons import Lessons
 from wslabel.extractor.sampling import chosen_sentences, sentences_by_label
 from wslabel.extractor.sentences import Sentence
@@ -94,8 +95,9 @@ def teach(lessons: Lessons) -> tuple["Tagger", UnionPolicy]:
 def _split(lessons: Lessons) -> tuple[list[Example], list[Example]]:
     """What is taught, and what validates it: the dev set, or else a part of the same."""
     weak = [replace(sentence, gold=sentence.weak) for sentence in lessons.weak]
-    examples = [sentence.gold_example() for sentence in lessons.shuffled([*weak, *lessons.gold])]
+    taught = lessons.shuffled([*weak, *sentences_in(lessons.gold)])
+    examples = [sentence.gold_example() for sentence in taught]
     if lessons.dev:
-        return examples, [sentence.gold_example() for sentence in lessons.dev]
+        return examples, [sentence.gold_example() for sentence in sentences_in(lessons.dev)]
     cut = math.ceil(_VALIDATION_SHARE * len(examples))
     return examples[cut:] or examples, examples[:cut]

@@ -9,7 +9,7 @@ from wslabel.aggregate import WeakLabels
 from wslabel.corpus.arrays import Array, bounds, containing, spread
 from wslabel.extractor.sentences import Sentence, sentences_of
 
-SAMPLE_WORDS = 120_000
+SAMPLE_WORDS = 60_000
 _MIN_UNLABELLED_WORDS = 10_000
 _UNLABELLED_PER_LABELLED = 3  # more than this drowns a rare label
 

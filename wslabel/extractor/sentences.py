@@ -3,20 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wslabel.aggregate import WeakLabels
 from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array, containing
-from wslabel.document import MODEL_SOURCE, Span
+from wslabel.document import Span
 from wslabel.extractor.union import place
-from wslabel.model.decoding import Prediction
 from wslabel.model.examples import Example
-
-if TYPE_CHECKING:
-    from wslabel.model.tagging import Tagging
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +28,6 @@ class Sentence:
 
     def gold_example(self) -> Example:
         return Example(self.words, [*map(place, self.gold)], is_gold=True)
-
-    def model_spans(self, predictions: Iterable[Prediction]) -> list[Span]:
-        """The predictions that no veto forbids."""
-        return [
-            Span(start, end, label, (MODEL_SOURCE,), confidence)
-            for start, end, label, confidence in predictions
-            if not any(v.label == label and v.start < end and start < v.end for v in self.vetoes)
-        ]
 
 
 def sentences_of(
@@ -60,22 +47,14 @@ def sentences_of(
     ]
 
 
-def tag(tagger: "Tagging", sentences: Sequence[Sentence]) -> list[list[Span]]:
-    """The model's spans in each sentence."""
-    predictions = tagger.predict([sentence.words for sentence in sentences])
-    return [*map(Sentence.model_spans, sentences, predictions)]
-
-
-def to_documents(shard: Shard, spans_by_sentence: Sequence[Sequence[Span]]) -> list[list[Span]]:
-    """The spans of each of the shard's sentences, as spans of characters in each document."""
-    spans = [span for own in spans_by_sentence for span in own]
-    shifts = shard.sentence_starts[:-1].repeat([len(own) for own in spans_by_sentence])
-    starts, ends = np.array([(s.start, s.end) for s in spans], np.int64).reshape(-1, 2).T + shifts
+def by_document(shard: Shard, spans: Sequence[Span]) -> list[list[Span]]:
+    """Spans of the shard's tokens, as spans of characters in each document."""
+    starts, ends = np.array([(span.start, span.end) for span in spans], np.int64).reshape(-1, 2).T
     places = (column.tolist() for column in shard.character_spans(starts, ends))
-    by_document: list[list[Span]] = [[] for _ in range(len(shard))]
+    documents: list[list[Span]] = [[] for _ in range(len(shard))]
     for span, number, start, end in zip(spans, *places):
-        by_document[number].append(Span(start, end, span.label, span.sources, span.confidence))
-    return by_document
+        documents[number].append(Span(start, end, span.label, span.sources, span.confidence))
+    return documents
 
 
 def _by_sentence(sentence_starts: Array, spans: Sequence[Span]) -> dict[int, list[Span]]:

@@ -11,11 +11,12 @@ from wslabel.errors import WslabelError, logger
 from wslabel.extractor import poster, sampling
 from wslabel.extractor.checks import check_labels, check_votes, without_gold
 from wslabel.extractor.extractor import Extractor
-from wslabel.extractor.gold import read_gold
+from wslabel.extractor.gold import Annotated, read_gold, sentences_in
 from wslabel.extractor.lessons import Lessons, first_words
 from wslabel.extractor.manifest import Manifest
 from wslabel.extractor.recipe import teach as teach_by_default
 from wslabel.extractor.sentences import Sentence
+from wslabel.extractor.taught import fingerprints
 from wslabel.model import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from wslabel.output import PathLike
 from wslabel.rules import RuleSource, load_rules
@@ -44,7 +45,7 @@ def train(
     """Fine-tune `model` on the weak labels of `corpus`, then on `gold`, and join it to the rules.
 
     The corpus's own `votes` count as rules' votes, and its own spans are never used. The model
-    is never trained on `dev`, which measures what the rules miss and sets the union's policy.
+    is never trained on `dev`, which only sets how far each rule and the model are trusted.
     `model` defaults to DistilBERT, the multilingual one if the corpus is not English. `epochs`
     is the number of passes over the weak labels, and over the gold. The same call resumes from
     the file `checkpoint` after an interruption. `text_column` names the text of whatever is
@@ -65,20 +66,19 @@ def train(
     def weak_labels(shard: Shard) -> WeakLabels:
         return aggregate(loaded.vote(shard))
 
-    def annotated(source: Source | None, role: str) -> list[Sentence]:
+    def annotated(source: Source | None, role: str) -> list[Annotated]:
         reading = Reading(texts.pipeline, text_column=text_column)
         return [] if source is None else read_gold(source, role, reading, weak_labels)
 
     random = np.random.default_rng(seed)
     weak = sample_sentences(parts, random) if any(map(len, parts)) else []
-    gold_sentences, dev_sentences = annotated(gold, "gold"), annotated(dev, "a dev set")
+    gold_parts, dev_parts = annotated(gold, "gold"), annotated(dev, "a dev set")
+    gold_sentences, dev_sentences = sentences_in(gold_parts), sentences_in(dev_parts)
     labels = check_labels(weak, gold_sentences, dev_sentences)
-    dev_sentences = without_gold(dev_sentences, gold_sentences)
+    dev_parts = without_gold(dev_parts, gold_sentences)
     if model is None:
         model = DEFAULT_MODEL if language_of(texts.pipeline) == ENGLISH else MULTILINGUAL_MODEL
-    lessons = Lessons(
-        weak, gold_sentences, dev_sentences, labels, model, epochs, random, checkpoint
-    )
+    lessons = Lessons(weak, gold_parts, dev_parts, labels, model, epochs, random, checkpoint)
     _describe(lessons, texts.token_count)
 
     tagger, policy = teach(lessons)
@@ -86,7 +86,10 @@ def train(
     with_spans = [s for s in (*dev_sentences, *weak, *gold_sentences) if s.weak or s.gold]
     tagger.probe = [sentence.words for sentence in first_words(with_spans, _PROBE_WORDS)]
     expects_votes = any(shard.voters for shard in texts.shards)
-    manifest = Manifest(labels, aggregate, texts.pipeline, policy, bool(loaded), expects_votes)
+    taught = sorted({*fingerprints(s.words for s in (*gold_sentences, *dev_sentences))})
+    manifest = Manifest(
+        labels, aggregate, texts.pipeline, policy, bool(loaded), expects_votes, taught
+    )
     return Extractor(loaded, tagger, manifest)
 
 
@@ -98,7 +101,7 @@ def _describe(lessons: Lessons, corpus_words: int) -> None:
         spans = sum(len(sentence.weak) for sentence in lessons.weak)
         sampled = f", sampled from {corpus_words:,}" * (words(lessons.weak) < corpus_words)
         logger.info(f"Weak labels: {spans:,} spans in {words(lessons.weak):,} tokens{sampled}")
-    for name, sentences in [("Gold", lessons.gold), ("Dev set", lessons.dev)]:
-        if sentences:
+    for name, parts in [("Gold", lessons.gold), ("Dev set", lessons.dev)]:
+        if sentences := sentences_in(parts):
             spans = sum(len(sentence.gold) for sentence in sentences)
             logger.info(f"{name}: {spans:,} spans in {words(sentences):,} tokens")

@@ -1,70 +1,111 @@
-"""Choose the union's policy: by exact F1 where there is gold, and else with caution."""
+"""Choose the union's policy: from what the rules are thought to miss, from gold, and from dev."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from math import sqrt
+from math import log
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wslabel.document import Span
-from wslabel.extractor.sentences import Sentence
-from wslabel.extractor.union import STANDINGS, UnionPolicy, place
+from wslabel.corpus.arrays import Array
+from wslabel.extractor.candidates import SURE_ODDS, Candidates
+from wslabel.extractor.gold import Annotated
+from wslabel.extractor.union import UnionPolicy, place
+from wslabel.extractor.weighing import fitted_weights, weighed_spans
+from wslabel.model.decoding import runs
 
-Tagged = Sequence[tuple[Sentence, list[Span]]]  # each sentence with the model's spans
-Found = set[tuple[int, int, int, str]]  # sentence, start, end, label
+if TYPE_CHECKING:
+    from wslabel.model.tagging import Tagging
+    from wslabel.model.weak import Outcome
 
-_WEAK_THRESHOLD, _MAX_THRESHOLD = 0.9, 0.995
-_THRESHOLDS = (0.0, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, _MAX_THRESHOLD, 0.999, 1.0)
-_MIN_JUDGED_SPANS = 3  # of a rule; fewer could never show a clear gain
+_THRESHOLD = 0.4  # a span raises F1 if its chance is over half of F1
+_SLOPE = 0.5
+_SHORT_FORMS = {"short form: of a rule's span": 4.0}
+_WEAK_WEIGHTS = {
+    **_SHORT_FORMS,
+    "rules": -4.0,
+    "rules: weak label": 4.5,
+    "model: odds of new words": _SLOPE,
+    "model: the model's span": 1.0,
+    "model: no new words": -3.0,
+    "model": -1.0,
+}
+_GOLD_WEIGHTS = {
+    **_SHORT_FORMS,
+    "rules: margin": _SLOPE,
+    "rules: the model's span": 1.5,
+    "model: margin": _SLOPE,
+}
+_MIN_MISSED, _MAX_ADDED = 0.3, 2.5
 
 
-def cautious_policy(tagged: Tagged, missed_per_found: float) -> UnionPolicy:
-    """Let the model add at most half as many spans as the rules are expected to miss.
+def weak_policy(outcome: "Outcome", labels: Sequence[str]) -> UnionPolicy:
+    """Every weak label stays, and the model adds the more, the more that the rules miss."""
+    probabilities, weak_tags = outcome.probabilities, outcome.weak_tags
+    starts, ends, numbers = runs(probabilities.argmax(axis=1), outcome.sentence_starts)
+    rest, best = np.log(np.sort(probabilities, axis=1)[:, -2:].clip(1e-6)).T
+    odds, is_new = np.minimum(best - rest, SURE_ODDS), weak_tags == 0
+    sums, counts = (np.append(0, own.cumsum()) for own in (odds * is_new, is_new))
+    new_words = counts[ends] - counts[starts]
+    new_odds = (sums[ends] - sums[starts]) / np.maximum(new_words, 1)
+    weak_numbers = runs(weak_tags, outcome.sentence_starts)[2]
 
-    A model that wants to add more has usually taken the label for something broader, and
-    only its surest additions are right more often than wrong.
+    weights = dict(_WEAK_WEIGHTS)
+    for number, (label, missed) in enumerate(zip(labels, outcome.missed_per_found)):
+        room = int(_added_per_found(missed) * (weak_numbers == number).sum())
+        ranked = np.sort(new_odds[(numbers == number) & (new_words > 0)])[::-1]
+        bar = min([*ranked[room : room + 1], 0.0][0], SURE_ODDS - 1)
+        weights[f"model: label {label}"] = round(
+            log(_THRESHOLD / (1 - _THRESHOLD)) - _SLOPE * bar, 3
+        )
+    return UnionPolicy(_THRESHOLD, "yields", weights=weights)
+
+
+def _added_per_found(missed_per_found: float) -> float:
+    """Where rules miss much, a new span is both likelier to be right and worth more risk."""
+    return min(1.4 * max(missed_per_found, _MIN_MISSED) ** 2, _MAX_ADDED)
+
+
+def gold_policy(gold: Sequence[Annotated], labels: Sequence[str]) -> UnionPolicy:
+    """The model decides, and a rule sways it as far as the rule is right on the gold.
+
+    The model has learned that gold, and the rules may have too. So neither is judged by what
+    it misses there.
     """
-    agreements: list[float] = []
-    additions: list[float] = []
-    for sentence, spans in tagged:
-        for span in spans:
-            is_known = any(r.start <= span.start and span.end <= r.end for r in sentence.weak)
-            (agreements if is_known else additions).append(span.confidence or 0.0)
-    # A briefly trained model is sure of nothing, not even of the spans that it was taught.
-    floor = min(_WEAK_THRESHOLD, float(np.quantile(agreements or [1.0], 0.75, method="lower")))
-    room = int(missed_per_found / 2 * sum(len(sentence.weak) for sentence, _ in tagged))
-    first_too_many = sorted(additions, reverse=True)[room : room + 1]
-    return UnionPolicy(min(max([floor, *first_too_many]), _MAX_THRESHOLD))
+    cases = []
+    for part in gold:
+        nothing = np.eye(1, len(labels) + 1).repeat(part.weak.votes.shard.token_count, axis=0)
+        candidates = Candidates(part.weak, labels, nothing)
+        of_rules = (e for e in candidates.evidence() if e[0] == "rules" or e[0].startswith("rule "))
+        cases.append((of_rules, *_verdicts(candidates, part, gold)))
+    return UnionPolicy(
+        _THRESHOLD, "weighed", weights={**fitted_weights(cases, {}), **_GOLD_WEIGHTS}
+    )
 
 
-def fitted_policy(tagged: Tagged, start: UnionPolicy) -> UnionPolicy:
-    """Change one setting at a time, where that clearly raises exact F1 on the sentences' gold."""
-    gold = {(n, *place(span)) for n, (sentence, _) in enumerate(tagged) for span in sentence.gold}
-    contested = [(n, s.weak, spans) for n, (s, spans) in enumerate(tagged) if s.weak or spans]
+def dev_policy(dev: Sequence[Annotated], tagger: "Tagging", start: UnionPolicy) -> UnionPolicy:
+    """Every weight moves from `start`, as far as the dev set gives cause."""
+    shards = [(Candidates(part.weak, tagger.labels, part.tagged(tagger)), part) for part in dev]
+    cases = [(own.evidence(), *_verdicts(own, part, dev)) for own, part in shards]
+    weights = fitted_weights(cases, start.weights)
+    found = right = 0
+    for candidates, part in shards:
+        spans = [s for s in weighed_spans(candidates, weights) if (s.confidence or 0) >= _THRESHOLD]
+        found += part.covers(np.array([span.start for span in spans], np.int64)).sum()
+        right += len({*map(place, spans)} & part.places)
+    half_f1 = right / (found + sum(len(part.places) for part in dev))
+    return replace(
+        start, threshold=round(max(float(half_f1), 0.2), 2), default="weighed", weights=weights
+    )
 
-    def found_by(policy: UnionPolicy) -> Found:
-        return {(n, *place(s)) for n, weak, spans in contested for s in policy.unite(weak, spans)}
 
-    def exact_f1(found: Found) -> float:
-        return 2 * len(found & gold) / (len(found) + len(gold))
-
-    def improved(policy: UnionPolicy, rivals: Iterable[UnionPolicy]) -> UnionPolicy:
-        current = found_by(policy)
-        best_f1 = current_f1 = exact_f1(current)
-        for rival in rivals:
-            f1 = exact_f1(found := found_by(rival))
-            # By luck, each changed span moves F1 by about half a gold span's worth. A gain must
-            # be twice the spread of their sum, or a small dev set would choose by its noise.
-            luck = sqrt(len(found ^ current)) / len(gold)
-            if f1 > max(best_f1, current_f1 + luck):
-                policy, best_f1 = rival, f1
-        return policy
-
-    policy = improved(start, (UnionPolicy(t, s) for s in STANDINGS for t in _THRESHOLDS))
-    counts = Counter(name for s, _ in tagged for span in s.weak for name in span.sources)
-    for name in sorted(counts, key=lambda name: (-counts[name], name)):
-        if counts[name] >= _MIN_JUDGED_SPANS:
-            rivals = [replace(policy, standings={**policy.standings, name: s}) for s in STANDINGS]
-            policy = improved(policy, rivals)
-    return improved(policy, [replace(policy, threshold=t) for t in _THRESHOLDS])
+def _verdicts(
+    candidates: Candidates, part: Annotated, parts: Sequence[Annotated]
+) -> tuple[Array, Array]:
+    """Which candidates the gold judges, and which are right. It is silent on labels it lacks."""
+    annotated = set().union(*(other.labels for other in parts))
+    labels = [candidates.labels[number] for number in candidates.label]
+    places = zip(candidates.start.tolist(), candidates.end.tolist(), labels)
+    is_judged = np.array([label in annotated for label in labels], bool) & ~candidates.is_vetoed()
+    is_right = np.array([own in part.places for own in places], bool)
+    return is_judged & part.covers(candidates.start), is_right

@@ -8,23 +8,29 @@ from wslabel.document import MODEL_SOURCE, Span
 from wslabel.spans import touched_tokens, union_spans
 
 # What becomes of a rule's span, from the most trusted rule to the least: it beats the model's
-# spans, the longer wins, it yields to the model's, or it is dropped.
-Standing = Literal["wins", "longer", "yields", "dropped"]
+# spans, the longer wins, it yields to the model's, it stays only if the weights choose it, or it
+# is dropped.
+Standing = Literal["wins", "longer", "yields", "weighed", "dropped"]
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
 
 
 @dataclass(frozen=True)
 class UnionPolicy:
-    """The model's spans count from `threshold` up. A rule without a standing has the default."""
+    """The model's spans count from `threshold` up. A rule without a standing has the default.
+
+    With `weights`, the model's spans are those that `weighed_spans` chooses from both sides.
+    """
 
     threshold: float = 0.0
     default: Standing = "longer"
     standings: Mapping[str, Standing] = field(default_factory=dict)
+    weights: Mapping[str, float] = field(default_factory=dict)
 
-    def __str__(self) -> str:
-        rules = [f"{name}: {standing}" for name, standing in self.standings.items()]
-        rules.append(f"{'other ' * bool(rules)}rules: {self.default}")
-        return "; ".join([f"the model's spans count from confidence {self.threshold:g}", *rules])
+    def __post_init__(self) -> None:
+        if not {self.default, *self.standings.values()} <= set(STANDINGS):
+            raise ValueError(f"a standing must be one of {', '.join(STANDINGS)}")
+        if not all(isinstance(n, int | float) for n in (self.threshold, *self.weights.values())):
+            raise ValueError("the threshold and the weights must be numbers")
 
     def confident(self, model_spans: Iterable[Span]) -> list[Span]:
         return [span for span in model_spans if (span.confidence or 0.0) >= self.threshold]
@@ -34,11 +40,14 @@ class UnionPolicy:
 
         A span that both sides found names the model too, and has its confidence.
         """
-        confident = self.confident(model_spans)
+        confident = [
+            span
+            for span in self.confident(model_spans)
+            if MODEL_SOURCE in span.sources or self._standing(span) != "dropped"
+        ]
         ranked: dict[Standing, list[Span]] = {standing: [] for standing in STANDINGS}
         for span in rule_spans:
-            standings = (self.standings.get(source, self.default) for source in span.sources)
-            ranked[min(standings, key=STANDINGS.index, default=self.default)].append(span)
+            ranked[self._standing(span)].append(span)
 
         contest = [*ranked["longer"], *apart_from(ranked["wins"], confident)]
         kept = [span for *_, span in union_spans((s.start, s.end, s) for s in contest)]
@@ -47,12 +56,15 @@ class UnionPolicy:
         by_rules, by_model = ({place(s): s for s in side} for side in (rule_spans, confident))
         united = []
         for key in sorted(map(place, kept)):
-            ruled, modelled = by_rules.get(key), by_model.get(key)
-            if ruled and modelled:
-                united.append(Span(*key, (*ruled.sources, MODEL_SOURCE), modelled.confidence))
-            else:
-                united.append(ruled or by_model[key])
+            sides = [side[key] for side in (by_rules, by_model) if key in side]
+            sources = tuple(dict.fromkeys(source for span in sides for source in span.sources))
+            confidence = sides[-1].confidence if MODEL_SOURCE in sources else None
+            united.append(Span(*key, sources, confidence))
         return united
+
+    def _standing(self, span: Span) -> Standing:
+        standings = (self.standings.get(source, self.default) for source in span.sources)
+        return min(standings, key=STANDINGS.index, default=self.default)
 
 
 def place(span: Span) -> tuple[int, int, str]:

@@ -6,6 +6,8 @@ import numpy as np
 
 from wslabel.model.windows import Integers, Window
 
+_MAX_PADDING = 0.05  # of a full batch
+
 
 def length_sorted_batches(
     windows: Sequence[Window], subwords: int, random: np.random.Generator | None = None
@@ -17,12 +19,15 @@ def length_sorted_batches(
     lengths = [len(window.subwords) for window in windows]
     jitter = random.uniform(0.9, 1.1, len(windows)) if random else 1.0
     batches: list[list[Window]] = []
-    longest = 0
+    shortest = longest = 0
     for index in np.argsort(np.multiply(lengths, jitter), kind="stable").tolist():
         longest = max(longest, lengths[index])
-        if not batches or (len(batches[-1]) + 1) * longest > subwords:
+        size = len(batches[-1]) if batches else 0
+        # A step of training keeps its size, which the learning rate was chosen for.
+        is_wasteful = not random and size * (longest - shortest) > 2 * _MAX_PADDING * subwords
+        if not batches or (size + 1) * longest > subwords or is_wasteful:
             batches.append([])
-            longest = lengths[index]
+            shortest = longest = lengths[index]
         batches[-1].append(windows[index])
     return [batches[index] for index in random.permutation(len(batches))] if random else batches
 

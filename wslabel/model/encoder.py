@@ -1,10 +1,11 @@
 """Load a transformer and its tokenizer, by name or from a folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 import transformers
@@ -14,18 +15,22 @@ from wslabel.errors import WslabelError
 from wslabel.model.saved import cause_of, explained
 from wslabel.output import PathLike
 
+Loaded = TypeVar("Loaded")
+
 
 def load_pretrained(model: PathLike, tags: list[str] | None = None) -> tuple[Any, Any]:
-    """A network with a head for `tags`, or else its own, and its tokenizer.
-
-    A cached model needs no connection.
-    """
-    name = os.fspath(model)
+    """A network with a head for `tags`, or else its own, and its tokenizer."""
     head: dict[str, Any] = {}
     if tags is not None:
         head["id2label"] = dict(enumerate(tags))
         head["label2id"] = {tag: number for number, tag in enumerate(tags)}
         head["ignore_mismatched_sizes"] = True
+    return cached_or_downloaded(model, partial(_load, **head))
+
+
+def cached_or_downloaded(model: PathLike, load: Callable[[str, bool], Loaded]) -> Loaded:
+    """`load` takes the name, and whether to use only local files: a cached model works offline."""
+    name = os.fspath(model)
     # transformers and the hub's client raise errors of many unrelated types.
     if _names_a_path(model):
         if not Path(name, "config.json").is_file():
@@ -33,16 +38,16 @@ def load_pretrained(model: PathLike, tags: list[str] | None = None) -> tuple[Any
                 f"The model {name} is not a folder with a config.json. Give a folder that "
                 "save_pretrained wrote, or the name of a model on the Hugging Face hub."
             )
-        fix = "Give the folder of a token-classification encoder, with its weights and tokenizer"
+        fix = "Give the folder of a whole model of the right kind, with weights and tokenizer"
     else:
         with suppress(Exception):
-            return _load(name, local_files_only=True, **head)
+            return load(name, True)
         fix = (
             "Check its name on the Hugging Face hub and the connection. To work offline, "
             "download it elsewhere and give its folder as the model"
         )
     try:
-        return _load(name, local_files_only=False, **head)
+        return load(name, False)
     except Exception as error:
         raise WslabelError(f"Cannot load the model {name}: {cause_of(error)}. {fix}.") from error
 
@@ -54,9 +59,14 @@ def load_saved(folder: Path) -> tuple[Any, Any]:
 
 
 def save(network: Any, tokenizer: Any, folder: Path) -> None:
-    with _quiet():
-        network.save_pretrained(folder)
-        tokenizer.save_pretrained(folder)
+    try:
+        with _quiet():
+            network.save_pretrained(folder)
+            tokenizer.save_pretrained(folder)
+    except Exception as error:  # the writers are in Rust, and raise no OSError
+        raise WslabelError(
+            f"Cannot save the model: {cause_of(error)}. Free some space, or save it elsewhere."
+        ) from error
 
 
 def _names_a_path(model: PathLike) -> bool:

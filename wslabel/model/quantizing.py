@@ -32,12 +32,16 @@ def add_quantized(tagger: Tagger, folder: Path) -> None:
     try:
         _export(tagger, folder / QUANTIZED_FILE)
         agreement = _agreement(tagger, QuantizedTagger(folder), tagger.probe)
-        fault = f"agrees with it on only {agreement:.1%}" * (agreement < _MIN_AGREEMENT)
+        fault = "finds other spans" * (agreement < _MIN_AGREEMENT)
+    except OSError:
+        raise
     except Exception as error:  # not every architecture can be traced
         fault = f"cannot be made ({cause_of(error)})"
     if fault:
         (folder / QUANTIZED_FILE).unlink(missing_ok=True)
-        logger.info(f"The full model will predict, as a faster 8-bit copy {fault}.")
+        logger.info(
+            f"Predicting will be slower than usual: a compressed copy of the model {fault}."
+        )
 
 
 def _agreement(full: Tagging, copy: Tagging, sentences: Sequence[Sequence[str]]) -> float:

@@ -2,18 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wslabel.corpus.arrays import bounds
 from wslabel.model.batching import length_sorted_batches
-from wslabel.model.decoding import Prediction, decode
+from wslabel.model.decoding import Prediction, bridged, decode
 from wslabel.model.progress import Progress
-from wslabel.model.windows import Window, Windower
+from wslabel.model.windows import Window, Windower, word_numbers
 
 TAG_PREFIX = "I-"
-CPU_BATCH_SUBWORDS = 2048
+CPU_BATCH_SUBWORDS = 1024
 
 
 class Tagging(ABC):
@@ -29,23 +30,20 @@ class Tagging(ABC):
     def probabilities(self, batch: Sequence[Window]) -> NDArray[np.float32]:
         """(words, tags) for the words that the windows decide, each at its first subword."""
 
-    def predict(self, sentences: Sequence[Sequence[str]]) -> list[list[Prediction]]:
-        """The spans of each sentence, however long it is."""
+    def word_probabilities(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.float32]:
+        """(words, tags) for all the words of the sentences, however long they are."""
         windows = self.windower.cut(sentences)
+        starts = bounds([len(words) for words in sentences])
+        probabilities = np.zeros((starts[-1], len(self.labels) + 1), np.float32)
         batches = length_sorted_batches(windows, self.batch_subwords)
-        probabilities: dict[Window, NDArray[np.float32]] = {}
         with Progress("Tagging", len(batches)) as progress:
             for batch in batches:
-                cuts = np.cumsum([len(window.words) for window in batch])
-                probabilities.update(zip(batch, np.split(self.probabilities(batch), cuts)))
+                probabilities[word_numbers(batch, starts)] = self.probabilities(batch)
                 progress.advance()
+        return bridged(probabilities, starts)
 
-        predictions: list[list[Prediction]] = [[] for _ in sentences]
-        for sentence, group in groupby(windows, key=lambda window: window.sentence):
-            parts = list(group)
-            predictions[sentence] = decode(
-                np.concatenate([probabilities[window] for window in parts]),
-                np.concatenate([window.words for window in parts]).tolist(),
-                self.labels,
-            )
-        return predictions
+    def predict(self, sentences: Sequence[Sequence[str]]) -> list[list[Prediction]]:
+        """The spans of each sentence."""
+        probabilities = self.word_probabilities(sentences)
+        starts = bounds([len(words) for words in sentences])
+        return [decode(probabilities[first:end], self.labels) for first, end in pairwise(starts)]

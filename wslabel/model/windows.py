@@ -30,6 +30,11 @@ class Window:
     starts: Integers  # where each of those words starts in `subwords`
 
 
+def word_numbers(windows: Sequence[Window], sentence_starts: Integers) -> Integers:
+    """The words that the windows decide, counted through all the sentences."""
+    return np.concatenate([sentence_starts[window.sentence] + window.words for window in windows])
+
+
 class Windower:
     """Cuts sentences so that exactly one window decides each word.
 

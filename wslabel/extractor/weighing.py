@@ -1,0 +1,84 @@
+"""Score candidates by a weighted sum of their evidence, and fit the weights to gold."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from wslabel.corpus.arrays import Array
+from wslabel.document import Span
+from wslabel.extractor.candidates import Candidates, Evidence
+
+Weights = Mapping[str, float]
+
+_STIFFNESS = 1.0  # how firmly a weight keeps its starting value
+_ODDS_STIFFNESS = 9.0  # odds range over several units, where other evidence is 0 or 1
+
+
+def weighed_spans(candidates: Candidates, weights: Weights) -> list[Span]:
+    """The likeliest candidates that do not overlap, in order, with their chances."""
+    if not len(candidates):
+        return []
+    scores = np.zeros(len(candidates))
+    for name, rows, values in candidates.evidence():
+        scores[rows] += weights.get(name, 0.0) * values
+    order = np.argsort(-scores, kind="stable")
+    places = [*zip(candidates.start.tolist(), candidates.end.tolist(), candidates.label.tolist())]
+    taken, kept = bytearray(int(candidates.end.max())), []
+    for row in order[~candidates.is_vetoed()[order]].tolist():
+        start, end, _ = places[row]
+        if taken.find(1, start, end) < 0:
+            taken[start:end] = b"\1" * (end - start)
+            kept.append(row)
+    kept.sort()
+    chances = (1 / (1 + np.exp(-scores[kept].clip(-30, 30)))).round(4).tolist()
+    return [
+        Span(*places[row][:2], candidates.labels[places[row][2]], sources, chance)
+        for row, sources, chance in zip(kept, candidates.sources(kept), chances)
+    ]
+
+
+def fitted_weights(
+    cases: Iterable[tuple[Iterable[Evidence], Array, Array]], start: Weights
+) -> dict[str, float]:
+    """Logistic regression that stays near `start` where the gold says little.
+
+    A case is a shard's evidence, which of its candidates the gold judges, and which are right.
+    """
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    names = {name: column for column, name in enumerate(start)}
+    evidence, is_right = _matrix([*cases], names)
+    first = np.array([start.get(name, 0.0) for name in names])
+    stiffness = np.array([_ODDS_STIFFNESS if _is_odds(n) else 1.0 for n in names]) * _STIFFNESS
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        scores, pull = evidence @ weights, stiffness * (weights - first)
+        value = np.logaddexp(0, scores).sum() - scores @ is_right + pull @ (weights - first) / 2
+        return value, evidence.T @ (expit(scores) - is_right) + pull
+
+    weights = minimize(loss, first, jac=True, method="L-BFGS-B").x.round(3).tolist()
+    return {name: weight for name, weight in sorted(zip(names, weights)) if weight}
+
+
+def _is_odds(name: str) -> bool:
+    return not name.startswith("rule ") and ("odds" in name or name.endswith("margin"))
+
+
+def _matrix(
+    cases: Sequence[tuple[Iterable[Evidence], Array, Array]], names: dict[str, int]
+) -> tuple[Array, Array]:
+    """A sparse row for each judged candidate, and whether it is right. Adds to `names`."""
+    from scipy.sparse import coo_array
+
+    rows, columns, values, count = [], [], [], 0
+    for evidence, is_judged, _ in cases:
+        for name, own, amounts in evidence:
+            rows.append(own + count)
+            columns.append(np.full(len(own), names.setdefault(name, len(names))))
+            values.append(np.broadcast_to(amounts, len(own)).astype(float))
+        count += len(is_judged)
+    places = np.concatenate(rows), np.concatenate(columns)
+    matrix = coo_array((np.concatenate(values), places), (count, len(names))).tocsr()
+    is_judged, is_right = (np.concatenate([case[n] for case in cases]) for n in (1, 2))
+    return matrix[np.flatnonzero(is_judged)], is_right[is_judged].astype(float)

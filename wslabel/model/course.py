@@ -1,0 +1,42 @@
+"""What one stage of training teaches: windows, and a target for each word that they decide."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+
+from wslabel.corpus.arrays import Array, bounds
+from wslabel.errors import WslabelError
+from wslabel.model.examples import OUTSIDE_TAG, Example
+from wslabel.model.tagging import Tagging
+from wslabel.model.windows import Window, word_numbers
+
+
+class Course:
+    """`words`, `opens_sentence`, `allowed` and `pulls` have a row per word, in the windows' order.
+
+    `partial_label_loss` says what the last two and `label_weight` mean.
+    """
+
+    def __init__(self, tagger: Tagging, examples: Sequence[Example]) -> None:
+        self.windows = tagger.windower.cut([example.words for example in examples])
+        if not self.windows:
+            raise WslabelError(
+                "The model's tokenizer finds no subword in the training texts. "
+                "Choose a model for their language."
+            )
+        starts = bounds([len(example.words) for example in examples])
+        numbers = word_numbers(self.windows, starts)
+        words = [*chain.from_iterable(example.words for example in examples)]
+        self.words = [words[number] for number in numbers]
+        self.opens_sentence = np.isin(numbers, starts)
+        allowed = np.concatenate([example.allowed_tags(tagger.labels) for example in examples])
+        self.allowed = torch.as_tensor(allowed[numbers])
+        self.pulls, self.label_weight = torch.zeros(len(numbers)), 1.0
+        self.is_labelled = ~self.allowed[:, OUTSIDE_TAG]
+        self.labelled_share = self.is_labelled.float().mean().item()
+        self._firsts = dict(zip(self.windows, bounds([len(w.words) for w in self.windows])))
+
+    def rows(self, windows: Sequence[Window]) -> Array:
+        return np.concatenate([self._firsts[w] + np.arange(len(w.words)) for w in windows])

@@ -135,7 +135,7 @@ def test_a_prompt_that_is_too_long_and_a_wrong_model_are_refused(writer, tmp_pat
     assert len(spans_of(llm.few_shot(writer, EXAMPLES), ["an oak", "la"])) == 2
     with pytest.raises(wslabel.WslabelError, match="the model takes 400"):
         llm.few_shot(writer, EXAMPLES).apply(["xxxxx " * 90])
-    with pytest.raises(wslabel.WslabelError, match="cannot load the language model"):
+    with pytest.raises(wslabel.WslabelError, match="not a folder with a config"):
         llm.few_shot(tmp_path, EXAMPLES).apply(["an oak"])
     with pytest.raises(wslabel.WslabelError, match='no "spans"'):
         llm.few_shot(writer, ["an oak"])

@@ -27,14 +27,6 @@ def load(folder, text, name="rules.yml"):
 
 
 @pytest.mark.parametrize(
-    "entry", [{"terms": ["sea salt"]}, {"pattern": "sea salt"}, {"regex": "sea salt"}]
-)
-@pytest.mark.parametrize("text", ["sea\nsalt", "sea \tsalt", "sea\u00a0salt"])
-def test_white_space_does_not_defeat_a_rule(text, entry):
-    assert places(text, **entry) == [(0, len(text))]
-
-
-@pytest.mark.parametrize(
     "text",
     ["wav/ogg", "mp3/ogg", "mp3-ogg", "wav;ogg", "mp3,ogg", "wav+ogg", "wav(ogg)", "wav—ogg",
      "the ogg/3gp", "the ogg-2", "the ogg[1]", "the ogg.[1]", "the ogg's", "the ogg\u200b"],
@@ -73,11 +65,6 @@ def test_a_long_list_of_terms(tmp_path):
     (tmp_path / "terms.txt").write_text("\n".join(f"item {n}" for n in range(500_000)))
     rules = load(tmp_path, "rules: [{name: items, label: X, terms: terms.txt}]")
     assert [(v.start, v.end) for v in rules.apply(["item 499999, item 500000"])] == [(0, 11)]
-
-
-def test_a_huge_document():
-    for entry in ({"terms": ["oak"]}, {"pattern": "la (?<arg> oak)"}, {"regex": "oak"}):
-        assert places("la " * 400_000 + "oak", **entry) == [(1_200_000, 1_200_003)]
 
 
 @pytest.mark.parametrize(

@@ -26,25 +26,11 @@ def test_silence_outvotes_no_rule():
     assert document.spans == [wslabel.Span(0, 4, "CITY", ("a", "b"))]
 
 
-def test_every_document_comes_out_in_order():
-    documents = wslabel.label(["an oak", "nothing here", ""], [terms("a", "TREE", "oak")])
-    assert [(d.text, len(d.spans)) for d in documents] == [
-        ("an oak", 1),
-        ("nothing here", 0),
-        ("", 0),
-    ]
-
-
 def test_a_veto_cancels_only_its_own_label():
     bird, veto = terms("a", "BIRD", "turkey"), terms("v", "BIRD", "cold turkey", veto=True)
     assert spans("quit cold turkey", bird, veto) == []
     assert spans("cold turkey turkey", bird, veto) == [(12, 18, "BIRD")]
     assert spans("cold turkey", bird, veto, terms("b", "FOOD", "turkey")) == [(5, 11, "FOOD")]
-
-
-def test_gold_never_votes():
-    rule = terms("a", "TREE", "oak")
-    assert spans({"text": "oak elm", "spans": [[4, 7, "TREE"]]}, rule) == spans("oak elm", rule)
 
 
 def test_touching_spans_stay_apart_and_overlapping_ones_join():

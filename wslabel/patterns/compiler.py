@@ -15,13 +15,13 @@ CaptureName = tuple[str, str | None]  # the name and the label
 
 
 class Program(NamedTuple):
-    """Several patterns, which share their tests."""
+    """Several patterns, which share their tests. `opcodes` names the columns."""
 
     code: Array
-    patterns: Array  # entry, exit, first and end anchor, first and end look, varies, captures
-    anchors: Array  # first and end landmark, near, far
+    patterns: Array
+    anchors: Array
     landmarks: Array  # a test, or ~table
-    looks: Array  # entry, exit, behind; inner ones come first
+    looks: Array  # inner ones come first
 
 
 class Compiler(Emitter):

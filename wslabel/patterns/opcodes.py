@@ -1,6 +1,11 @@
-"""The instructions of a compiled pattern. Each is a row: opcode, A, B, C, memo slot."""
+"""The instructions of a compiled pattern, and the columns of the tables around them."""
 
-A, B, C, SLOT = 1, 2, 3, 4
+# A pattern, a lookaround and an anchor, as `compiler.Program` holds them.
+ENTRY, GOAL, FIRST_ANCHOR, END_ANCHOR, FIRST_LOOK, END_LOOK, VARIES, CAPTURES = range(8)
+BEHIND = 2  # after ENTRY and GOAL
+FIRST_MARK, END_MARK, NEAREST, FARTHEST = range(4)
+
+A, B, C, SLOT = 1, 2, 3, 4  # an instruction, after its opcode; SLOT is its place in the memo
 
 TEST = 0  # try test A on the next token: go to B if it holds, else to C
 ADVANCE = 1  # take the next token

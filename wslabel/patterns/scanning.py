@@ -1,18 +1,32 @@
 """Run the search over a shard: settle lookarounds, pick matches, and read off their captures."""
 
+from typing import Any
+
 import numpy as np
 
 from wslabel.corpus.arrays import Array
 from wslabel.corpus.shard import BLOCK_BITS
 from wslabel.patterns.buffers import FULL, NONE, Scratch, Tokens
 from wslabel.patterns.compiler import Program
+from wslabel.patterns.depth_first import push, search
 from wslabel.patterns.jit import kernel
-from wslabel.patterns.kernel import push, search
-from wslabel.patterns.opcodes import CLOSE, OPEN, A
+from wslabel.patterns.opcodes import (
+    BEHIND,
+    CAPTURES,
+    CLOSE,
+    END_LOOK,
+    ENTRY,
+    FIRST_LOOK,
+    GOAL,
+    OPEN,
+    VARIES,
+    A,
+)
 from wslabel.patterns.starts import find_places
 
 # numba compiles a callee anew for each Python literal that it is given, but not for these.
-_ANY_END, _BEST_END, _ZERO = np.int64(NONE), np.False_, np.int64(0)
+_ANY_END, _BEST_END = np.int64(NONE), np.False_
+_ZERO: Any = np.int64(0)
 
 
 @kernel
@@ -26,9 +40,9 @@ def _look_around(
     high: int,
 ) -> bool:
     """Settle each lookaround for a whole sentence. False if out of room."""
-    first_look = program.patterns[pattern, 4]
-    for look in range(first_look, program.patterns[pattern, 5]):
-        entry, goal, behind = program.looks[look, 0], program.looks[look, 1], program.looks[look, 2]
+    looks, first_look = program.looks, program.patterns[pattern, FIRST_LOOK]
+    for look in range(first_look, program.patterns[pattern, END_LOOK]):
+        entry, goal, behind = looks[look, ENTRY], looks[look, GOAL], looks[look, BEHIND]
         base = (look - first_look) * (high - low + 1) - low
         for position in range(low, high + 1):
             scratch.looked[base + position] = 0
@@ -112,10 +126,10 @@ def scan(
     sentence_starts, matches = tokens.sentence_starts, scratch.matches
     match_count = capture_count = _ZERO
     for pattern in range(len(program.patterns)):
-        entry, goal = program.patterns[pattern, 0], program.patterns[pattern, 1]
-        every_end = every_candidate and program.patterns[pattern, 6] == 1
-        has_looks = program.patterns[pattern, 4] < program.patterns[pattern, 5]
-        has_captures = program.patterns[pattern, 7]
+        own = program.patterns[pattern]
+        entry, goal, has_captures = own[ENTRY], own[GOAL], own[CAPTURES]
+        every_end = every_candidate and own[VARIES] == 1
+        has_looks = own[FIRST_LOOK] < own[END_LOOK]
         count, near, far = find_places(program, tokens, scratch, pattern, given, widest)
         sentence = low = high = cursor = _ZERO
         for position in scratch.positions[:count]:

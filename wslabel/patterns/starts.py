@@ -7,7 +7,15 @@ from wslabel.corpus.arrays import Array
 from wslabel.patterns.buffers import NONE, Scratch, Tokens
 from wslabel.patterns.compiler import Program
 from wslabel.patterns.jit import kernel
-from wslabel.patterns.opcodes import FAR
+from wslabel.patterns.opcodes import (
+    END_ANCHOR,
+    END_MARK,
+    FAR,
+    FARTHEST,
+    FIRST_ANCHOR,
+    FIRST_MARK,
+    NEAREST,
+)
 
 _TRIES_IN_A_SENTENCE = 12  # about what an anchor at an open distance costs
 _WIDEST_SIEVE = 4  # tokens
@@ -21,7 +29,8 @@ def find_places(
 
     Unless `given` is NONE, that many positions are there already, and a match must hold one.
     """
-    anchors = program.anchors[program.patterns[pattern, 2] : program.patterns[pattern, 3]]
+    own = program.patterns[pattern]
+    anchors = program.anchors[own[FIRST_ANCHOR] : own[END_ANCHOR]]
     count, near, far, chosen = given, 0, widest - 1, NONE
     if given == NONE and not len(anchors):
         count, near, far = len(tokens.sentence_starts) - 1, -FAR, FAR
@@ -30,19 +39,19 @@ def find_places(
     elif given == NONE:
         least = FAR * FAR
         for anchor in range(len(anchors)):
-            tries = min(anchors[anchor, 3] - anchors[anchor, 2] + 1, _TRIES_IN_A_SENTENCE)
-            marks = program.landmarks[anchors[anchor, 0] : anchors[anchor, 1]]
-            cost = _frequency(marks, tokens) * (2 + tries)
+            distances = anchors[anchor, FARTHEST] - anchors[anchor, NEAREST] + 1
+            marks = program.landmarks[anchors[anchor, FIRST_MARK] : anchors[anchor, END_MARK]]
+            cost = _frequency(marks, tokens) * (2 + min(distances, _TRIES_IN_A_SENTENCE))
             if cost < least:
                 chosen, least = anchor, cost
-        marks = program.landmarks[anchors[chosen, 0] : anchors[chosen, 1]]
+        marks = program.landmarks[anchors[chosen, FIRST_MARK] : anchors[chosen, END_MARK]]
         count = _merge_postings(marks, tokens, scratch) if least else 0
-        near, far = anchors[chosen, 2], anchors[chosen, 3]
+        near, far = anchors[chosen, NEAREST], anchors[chosen, FARTHEST]
 
     for anchor in range(len(anchors)):
-        test = program.landmarks[anchors[anchor, 0]]
-        first, last = anchors[anchor, 2] - far, anchors[anchor, 3] - near
-        is_one_test = anchors[anchor, 1] - anchors[anchor, 0] == 1 and test >= 0
+        test = program.landmarks[anchors[anchor, FIRST_MARK]]
+        first, last = anchors[anchor, NEAREST] - far, anchors[anchor, FARTHEST] - near
+        is_one_test = anchors[anchor, END_MARK] - anchors[anchor, FIRST_MARK] == 1 and test >= 0
         if anchor != chosen and is_one_test and last - first < _WIDEST_SIEVE:
             count = _sieve(tokens, test, first, last, scratch.positions[:count])
     return count, near, far

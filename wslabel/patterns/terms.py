@@ -53,14 +53,6 @@ class TermLists:
         ).reshape(-1, 3)
 
 
-class TermMatcher(TermLists):
-    def __init__(self, terms: Iterable[str], case_sensitive: bool) -> None:
-        super().__init__([terms], case_sensitive)
-
-    def find(self, shard: Shard) -> Array:
-        return super().find(shard)[:, 1:]
-
-
 def _keys(terms: Iterable[str], case_sensitive: bool) -> list[bytes]:
     spelled = map(plain if case_sensitive else fold, terms)
     lines = "\n".join(map(" ".join, map(str.split, spelled))).encode(errors="surrogatepass")

@@ -1,6 +1,7 @@
 """Match regexes on the characters of documents."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -12,7 +13,8 @@ from wslabel.document import Offsets
 from wslabel.patterns.regex_syntax import BOUNDARY, RegexError, for_text, steps_of
 from wslabel.patterns.regexes import TEXT_REGEX_BYTES, Regex, RegexFilter, is_latin_1
 
-_PIECE = 500  # characters at least, so that a long text is filtered part by part
+# A long text is filtered in pieces. The more regexes there are, the more short pieces save.
+_SHORTEST_PIECE, _PIECE_FOR_ONE_REGEX = 500, 20_000  # characters
 _WORD = re.compile(r"([\w\u0300-\u036f]+)")
 _OTHER_LETTER = re.compile(r"[^\W\x00-\x7f]|[\u0300-\u036f]")
 
@@ -56,33 +58,29 @@ class RegexMatcher:
     def __init__(self, regexes: Sequence[TextRegex]) -> None:
         self._regexes = regexes
         self._groups = []
-        for cut, is_whole in [(_pieces, False), (_whole, True)]:
+        piece = max(_PIECE_FOR_ONE_REGEX // len(regexes), _SHORTEST_PIECE)
+        for length, is_whole in [(piece, False), (sys.maxsize, True)]:
             if numbers := [n for n, r in enumerate(regexes) if r.takes_full_stops == is_whole]:
-                self._groups.append(
-                    (cut, numbers, RegexFilter([regexes[n].plain for n in numbers]))
-                )
+                regex_filter = RegexFilter([regexes[number].plain for number in numbers])
+                self._groups.append((length, numbers, regex_filter))
 
     def find(self, text: str) -> Iterator[tuple[int, int, int]]:
         """The number of a regex, and the start and end of a span."""
-        for cut, numbers, regex_filter in self._groups:
-            for shift, piece in cut(text):
+        for length, numbers, regex_filter in self._groups:
+            for shift, piece in _pieces(text, length):
                 searched = _SearchedText(piece)
                 for number in map(numbers.__getitem__, regex_filter.possible(searched.encoded)):
                     for start, end in self._regexes[number].find(searched):
                         yield number, shift + start, shift + end
 
 
-def _pieces(text: str) -> Iterator[tuple[int, str]]:
+def _pieces(text: str, length: int) -> Iterator[tuple[int, str]]:
     """Cut at full stops, each of which stays with both sides so that `^` and `$` see no edge."""
     start = 0
-    while (stop := text.find(".", start + _PIECE)) >= 0:
+    while (stop := text.find(".", start + length)) >= 0:
         yield start, text[start : stop + 1]
         start = stop
     yield start, text[start:]
-
-
-def _whole(text: str) -> Iterator[tuple[int, str]]:
-    yield 0, text
 
 
 class _SearchedText:

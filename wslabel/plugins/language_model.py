@@ -3,10 +3,8 @@
 import copy
 import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -14,6 +12,7 @@ import transformers
 from transformers.cache_utils import DynamicCache, DynamicLayer
 
 from wslabel.errors import WslabelError
+from wslabel.model.encoder import cached_or_downloaded
 from wslabel.model.hardware import best_device
 from wslabel.model.progress import Progress
 
@@ -125,13 +124,4 @@ class LanguageModel:
 
 @cache
 def load_language_model(name: str) -> LanguageModel:
-    """A cached model needs no connection. transformers raises errors of many unrelated types."""
-    with suppress(Exception):
-        return LanguageModel(name, local_files_only=True)
-    try:
-        return LanguageModel(name, local_files_only=Path(name).is_absolute())
-    except Exception as error:
-        raise WslabelError(
-            f"cannot load the language model {name} ({type(error).__name__}). Give the name of a "
-            "causal or seq2seq model on the Hugging Face hub, or its folder."
-        ) from error
+    return cached_or_downloaded(name, LanguageModel)

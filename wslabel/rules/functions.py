@@ -106,7 +106,7 @@ def _blamed(rule: FunctionRule, where: str) -> Iterator[None]:
         ) from error
 
 
-def _line(error: Exception, filename: object) -> str:
+def _line(error: BaseException, filename: object) -> str:
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == filename]
     return f" at line {lines[-1]}" if lines else ""
 

@@ -66,7 +66,9 @@ class Rules(Sequence[Rule]):
         return Rules([*self, *more], [*self.files, *getattr(more, "files", ())])
 
     def __repr__(self) -> str:
-        return f"<{len(self)} rules: {', '.join(rule.name for rule in self._rules[:8])}>"
+        names = ", ".join(rule.name for rule in self._enabled[:8])
+        off = len(self) - len(self._enabled)
+        return f"<{len(self._enabled)} rules: {names}{f'; {off} not enabled' * bool(off)}>"
 
     @cached_property
     def voters(self) -> list[Voter]:

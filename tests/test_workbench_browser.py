@@ -223,6 +223,19 @@ def test_rules_are_measured_edited_disabled_and_deleted(page, bench):
     assert bench.rules.read_text() == before
 
 
+def test_of_many_rules_a_page_is_shown_and_any_can_be_found(page, bench):
+    before, rows = bench.rules.read_text(), page.locator("tr.rule")
+    more = "".join(f"  - {{name: r{n}, label: TREE, pattern: word{n}}}\n" for n in range(150))
+    bench.rules.write_text(before + more)
+    page.reload()
+    expect(rows).to_have_count(100)
+    page.get_by_label("Find a rule").press_sequentially("D149")
+    expect(rows.locator(".what b")).to_have_text(["r149"])
+    bench.rules.write_text(before)
+    page.reload()
+    expect(rows).to_have_count(3)
+
+
 def test_a_word_list_rules_out_an_exception(page, bench):
     press(page, "Add a word list")
     page.get_by_label("Words or phrases").fill("Casterbridge")

@@ -6,8 +6,8 @@ import pytest
 
 from wslabel.errors import WslabelError
 from wslabel.rules import parse_rules
-from wslabel.rules.editing import RuleText
 from wslabel.rules.entries import entry_of
+from wslabel.workbench.rule_text import RuleText
 
 NEW = {"name": "néw: #1", "label": "no", "pattern": '"${" \'it\\\'s\' "🌳"'}
 OAK = "{name: oaks, label: TREE, pattern: oak}"

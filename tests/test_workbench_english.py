@@ -3,7 +3,7 @@
 import pytest
 
 from wslabel.rules import load_rules
-from wslabel.rules.english import describe
+from wslabel.workbench.english import describe
 
 READINGS = {
     "I strongly recommend": "“I strongly recommend”",

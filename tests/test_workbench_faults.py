@@ -14,9 +14,9 @@ from workbench_support import RULES, annotate, open_bench, place_of
 
 import wslabel
 from wslabel.errors import WslabelError
-from wslabel.rules.editing import RuleText
 from wslabel.workbench import history
 from wslabel.workbench.history import History
+from wslabel.workbench.rule_text import RuleText
 
 
 @pytest.fixture

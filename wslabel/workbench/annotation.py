@@ -86,7 +86,7 @@ class Annotation:
                 return document
         left = (own.for_saving() for own in self.passages() if own.place not in places)
         unseen, size = (document for document in left if document.text not in texts), 1
-        while batch := [*islice(unseen, size := 10 * size)]:  # each check reads all the marks
+        while batch := [*islice(unseen, size := 30 * size)]:  # each check reads all the marks
             for document in self._gold.apart_from_rules(batch):
                 # Gold from another source may have taken the id.
                 id_ = document.id + "#gold" * (document.id in ids)

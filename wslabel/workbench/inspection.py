@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wslabel.rules import Rule, Rules
-from wslabel.rules.english import describe
+from wslabel.workbench.english import describe
 from wslabel.workbench.extractions import Extracting, signature
 from wslabel.workbench.marks import FIRST_PAGE, Marks
 from wslabel.workbench.passages import span_passage

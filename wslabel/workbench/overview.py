@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from wslabel.errors import WslabelError
 from wslabel.rules import Rule, Rules, Voter
-from wslabel.rules.english import describe
 from wslabel.rules.entries import entry_of
 from wslabel.scoring.analysis import RuleAnalysis, RuleStatistics, analyze, analyze_shard
+from wslabel.workbench.english import describe
 from wslabel.workbench.extractions import sample, signature, voted_matches
 from wslabel.workbench.gold import Gold
 from wslabel.workbench.marks import Marks

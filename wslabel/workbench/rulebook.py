@@ -10,12 +10,12 @@ import orjson
 
 from wslabel.errors import WslabelError
 from wslabel.rules import Rule, Rules, load_rules
-from wslabel.rules.editing import RuleText
 from wslabel.rules.entries import entry_of, rule_from_entry
 from wslabel.rules.loading import NoRules, rule_files
 from wslabel.rules.saving import YAML_SUFFIXES
 from wslabel.workbench.extractions import digest
 from wslabel.workbench.history import History, read_exactly
+from wslabel.workbench.rule_text import RuleText
 from wslabel.workbench.store import Json, Stamp, stamp
 
 _FILE_IN_FOLDER = "workbench.yml"

@@ -1,14 +1,16 @@
 """Change one rule in the text of a YAML file, and leave every other character as it is."""
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from typing import Any
 
 import yaml
 
 from wslabel.errors import WslabelError
-from wslabel.rules.layout import Layout, Part, Splice
 from wslabel.rules.saving import dump_yaml, escape_variables
-from wslabel.rules.yaml_nodes import Yaml
+from wslabel.rules.yaml_nodes import LOADER, Yaml
+from wslabel.workbench.yaml_layout import Layout, Part, Splice
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -37,8 +39,8 @@ class RuleText:
 
     def number_of(self, line: int, name: str) -> int:
         """The rule that begins on a line, from 1. Its name decides where several do."""
-        text = self._layout.text
-        here = [n for n, i in enumerate(self._items) if text.count("\n", 0, i.start) + 1 == line]
+        starts = [0, *accumulate(len(own) + 1 for own in self._layout.text.split("\n"))]
+        here = [n for n, item in enumerate(self._items) if bisect(starts, item.start) == line]
         named = [n for n in here if (own := self._items[n].get("name")) and own.value == name]
         if len(chosen := named or here) != 1:
             raise self._refusal()
@@ -79,7 +81,7 @@ class RuleText:
             old = item.get(key)
             if old and old.children and isinstance(value, list):
                 splices += self._relisted(old, value)
-                value = [term for term in entry[key] if term in value] + _new_terms(old, value)
+                value = [*filter(set(value).__contains__, entry[key]), *_new_terms(old, value)]
             else:
                 splices.append(self._assignment(item, old, key, value))
             entry[key] = _as_read(value)
@@ -140,7 +142,7 @@ class RuleText:
 
 def _entries(text: str) -> list[Any]:
     """What the file lists, with each entry's keys in lower case."""
-    data = yaml.load(text, yaml.BaseLoader)
+    data = yaml.load(text, LOADER)
     listed = _folded(data).get("rules") if isinstance(data, dict) else data
     return [_folded(entry) if isinstance(entry, dict) else entry for entry in listed or ()]
 
@@ -155,7 +157,7 @@ def _new_terms(old: Part, terms: list[str]) -> list[str]:
 
 
 def _as_read(value: Any) -> Any:
-    return yaml.load(_flow(value), yaml.BaseLoader)
+    return yaml.load(_flow(value), LOADER)
 
 
 def _flow(value: Any) -> str:

@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Any
 
 from wslabel.patterns import syntax as s
-from wslabel.patterns.english.glossary import ENTITIES
-from wslabel.patterns.english.words import Words, plain_word
 from wslabel.patterns.pattern import Pattern
+from wslabel.workbench.english.glossary import ENTITIES
+from wslabel.workbench.english.words import Words, plain_word
 
 
 def in_english(pattern: Pattern, target: str) -> str:

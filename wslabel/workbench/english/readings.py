@@ -1,7 +1,8 @@
 """What a rule finds, in plain English."""
 
-from wslabel.patterns.english import in_english, listing
 from wslabel.rules.rule import ARG, PatternRule, RegexRule, Rule, TermRule
+from wslabel.workbench.english.phrases import in_english
+from wslabel.workbench.english.words import listing
 
 
 def describe(rule: Rule) -> str:

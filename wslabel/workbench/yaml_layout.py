@@ -1,12 +1,16 @@
 """Where each part of a YAML text stands, and the splices that change one part and no other."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
+from wslabel.rules.yaml_nodes import LOADER
+
 Splice = tuple[int, int, str]  # characters [start, end), and what takes their place
+_AFTER_A_FLOW_ITEM = re.compile(r"\s*,? *")
 
 
 @dataclass
@@ -31,7 +35,7 @@ class Layout:
     def __init__(self, text: str) -> None:
         self.text = text
         opened = [Part(0, 0)]
-        events: Iterable[Any] = yaml.parse(text, yaml.BaseLoader)
+        events: Iterable[Any] = yaml.parse(text, LOADER)
         for event in events:
             start, end = event.start_mark.index, event.end_mark.index
             if isinstance(event, yaml.CollectionEndEvent):
@@ -79,8 +83,9 @@ class Layout:
         """Take an item out of a list. The comments above it stay."""
         item = listed.children[number]
         if listed.is_flow:
-            rest = self.text[item.end : listed.end].lstrip().removeprefix(",").lstrip(" ")
-            return item.start, listed.end - len(rest), ""
+            gap = _AFTER_A_FLOW_ITEM.match(self.text, item.end)
+            assert gap is not None
+            return item.start, gap.end(), ""
         start, end = self._dash(item) - self.column(self._dash(item)), self.line_end(item.end)
         leaves_two_gaps = self.text.endswith("\n\n", 0, start) and self.text[end : end + 1] in "\n"
         return start - leaves_two_gaps, end, ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from wslabel.patterns import syntax as s
-from wslabel.patterns.english.glossary import KINDS, ROLES, regex_kind
+from wslabel.workbench.english.glossary import KINDS, ROLES, regex_kind
 
 _MOST_LISTED = 6
 _SPELLINGS = ("norm", "word", "raw")

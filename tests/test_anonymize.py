@@ -11,6 +11,7 @@ import string
 
 import pytest
 import torch
+from manual import shell_examples
 from support import annotated, read_jsonl, run, write_jsonl
 from tiny_model import save_tiny_model
 from transformers import BertConfig, BertForTokenClassification, BertTokenizer
@@ -282,6 +283,16 @@ def test_the_command_says_what_it_left_out(model, tmp_path, capsys):
     assert "author (1)" in messages
     assert "No document has a field 'typo'" in messages
     assert run(*command, texts) == 1
+
+
+def test_the_examples_of_the_page(model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "letters").mkdir()
+    (tmp_path / "letters" / "1.txt").write_text("Juan")
+    (tmp_path / "letters.csv").write_text("text,decision\nJuan,admit\n")
+    assert [run(*line, "--model", model) for line in shell_examples("anonymize.md")] == [0, 0]
+    [row] = read_documents("anonymous.csv")
+    assert (row.text, row.extra) == ("[PERSON_1]", {"decision": "admit"})
 
 
 def test_a_model_that_finds_no_names_is_refused(tmp_path):

@@ -1,11 +1,14 @@
 """The commands, as a user runs them."""
 
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from support import annotated, read_jsonl, run, write_jsonl
+from manual import shell_examples
+from support import annotated, needs_pipeline, read_jsonl, run, write_jsonl
 
 
 @pytest.fixture(autouse=True)
@@ -102,6 +105,30 @@ def test_no_output_replaces_an_input(tmp_path):
     )
     assert run("index", "texts.jsonl", "-o", ".") == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@needs_pipeline
+def test_the_examples_of_the_corpus_page(capsys):
+    Path("letters").mkdir()
+    Path("letters/1.txt").write_text("I recommend her.")
+    write_jsonl(Path("more.jsonl"), [{"text": "We recommended him."}])
+    assert [run(*arguments) for arguments in shell_examples("corpus.md")] == [0, 0, 0]
+    assert "2 matches" in capsys.readouterr().out
+
+
+def test_results_do_not_depend_on_the_hash_seed():
+    letters = Path(__file__).parents[1] / "data" / "letters" / "train.jsonl"
+    script = (
+        f"import wslabel.lean_imports as l, wslabel as w; l.claim_process(); "
+        f"w.write(w.label(w.index({str(letters)!r}, 'out'), 'letters'), 'out/weak.jsonl')"
+    )
+    results = []
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+        results.append({path.name: path.read_bytes() for path in Path("out").glob("[!.]*")})
+    assert results[0] == results[1]
+    assert len(results[0]) == 3
 
 
 def test_bad_usage_exits_with_2():

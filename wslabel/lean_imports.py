@@ -1,6 +1,7 @@
 """Import spaCy and numba without the heavy libraries that they load and we do not need."""
 
 import gc
+import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -10,9 +11,11 @@ _process_is_ours = False
 
 
 def claim_process() -> None:
-    """Say that no other program shares this process, and may want spaCy with torch."""
+    """Say that no other program shares this process, so it can be set up for us alone."""
     global _process_is_ours
     _process_is_ours = True
+    # Otherwise the hub's client goes online even for a cached model.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     gc.set_threshold(20_000)  # at 700, a fifth of the time for short texts goes to collecting
 
 

@@ -1,7 +1,7 @@
 """Anonymize documents: find the originals, replace them, and rebuild what points at the text."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import chain, count
@@ -22,7 +22,8 @@ from wslabel.output import PathLike
 _BATCH_CHARACTERS = 50_000  # enough sentences for the model to find some of like length
 _STALE_FIELDS = ("text", "token_start", "token_end")  # of a span that has moved
 _PASSING_LAYERS = (*GRAMMAR_LAYERS, "lemma", "word")
-_last_finder = lru_cache(maxsize=1)(Finder)  # loading takes longer than a letter does
+# Loading a model takes longer than a few sentences do.
+_last_finder: Callable[[Any], Finder] = lru_cache(maxsize=1)(Finder)
 
 
 def anonymize(
@@ -33,7 +34,8 @@ def anonymize(
     Ids, fields and rules' names that might hold a name are left out, unless `keep` lists them.
     """
     documents = Reading().documents(texts)
-    return [*anonymized(documents, _last_finder(model), [keep] if isinstance(keep, str) else keep)]
+    finder = _last_finder(model)
+    return [*anonymized(documents, finder, [keep] if isinstance(keep, str) else keep)]
 
 
 def anonymized(

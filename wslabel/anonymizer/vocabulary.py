@@ -8,6 +8,11 @@ import regex
 
 _REMEMBERED_WORDS = 100_000
 _FOREIGN_SHARE = 0.1  # English BERT has 3% of such entries, and multilingual BERT 40%
+# A headline leaves these small. Those that are names too, such as He, To and Will, are not here.
+_SMALL_WORDS = regex.compile(
+    "AND|ARE|AS|AT|BEEN|BUT|BY|FOR|FROM|HAD|HAS|HAVE|HIS|IS|IT|ITS|NOT|OF|OUR|THAT|THE|THEIR|THIS"
+    "|WAS|WERE|WITH|YOUR"
+)
 
 
 class Vocabulary:
@@ -44,6 +49,8 @@ class Vocabulary:
 
     def _titled(self, word: str) -> str:
         """As in a headline, which the model reads well. In small letters, BILL YOUNG would stay."""
+        if _SMALL_WORDS.fullmatch(word):
+            return word.lower()
         is_acronym = self._pieces(word) == 1 and not self.is_ordinary(word)
         return word if is_acronym else word.capitalize()
 

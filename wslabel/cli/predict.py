@@ -1,9 +1,8 @@
 """`wslabel predict`."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -18,9 +17,6 @@ from wslabel.cli.options import (
     ToFormat,
 )
 from wslabel.errors import logger
-
-if TYPE_CHECKING:
-    from wslabel.document import Document
 
 
 class Side(StrEnum):
@@ -44,24 +40,21 @@ def predict(
 ) -> None:
     """Find spans with the union of rules and model. Each span says where it came from."""
     from wslabel.corpus import Reading
-    from wslabel.formats import write_documents, writer_for
+    from wslabel.formats import writer_for
     from wslabel.output import protect_inputs
 
+    writer = writer_for(output, to_format)
     protect_inputs(output, texts, folder)
     results = wslabel.load(folder, trust_code=trust_code).stream(
         texts,
         only and only.value,
         reading=Reading(pipeline, from_format, text_column),
-        tokenized=writer_for(output, to_format).needs_tokens,
+        tokenized=writer.needs_tokens,
         scheduler=scheduler,
     )
     documents = spans = 0
-
-    def counted() -> Iterator["Document"]:
-        nonlocal documents, spans
-        for document in results:
-            documents, spans = documents + 1, spans + len(document.spans)
-            yield document
-
-    write_documents(counted(), output, to_format)
+    with writer.open() as write:
+        for batch in writer.batches(results):
+            write(batch)
+            documents, spans = documents + batch.documents, spans + batch.spans
     logger.info(f"{spans:,} spans in {documents:,} documents")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeGuard, get_origin
+from typing import Any, TypeGuard, get_origin, get_type_hints
 
 import numpy as np
 
@@ -81,9 +81,9 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _checked(record: Any) -> Any:
-    for part in fields(record):
-        if not isinstance(getattr(record, part.name), get_origin(part.type) or part.type):
-            raise TypeError(part.name)
+    for name, kind in get_type_hints(type(record)).items():
+        if not isinstance(getattr(record, name), get_origin(kind) or kind):
+            raise TypeError(name)
     return record
 
 

@@ -19,6 +19,7 @@ from support import run, write_jsonl
 import wslabel
 from wslabel import WslabelError
 from wslabel.cli import main
+from wslabel.corpus.parallel import _start_worker
 from wslabel.corpus.storage import MANIFEST
 
 EXTRACTOR = Path(__file__).parent / "fixtures" / "extractor-format-1"
@@ -103,6 +104,11 @@ def test_a_scratch_folder_that_was_never_locked_goes_once_it_is_old():
     os.utime(".wslabel-old.partial", (0, 0))
     wslabel.write(["an oak"], "out")
     assert [path.name for path in Path().glob("*.partial")] == [".wslabel-young.partial"]
+
+
+def test_a_worker_whose_parent_was_killed_while_it_started_leaves():
+    (parent := started(lambda: None, lambda: None)).join()
+    assert exit_code(lambda: _start_worker(print, parent.pid), lambda: time.sleep(10)) == 1
 
 
 def test_a_folder_that_a_kill_left_aside_is_put_back():

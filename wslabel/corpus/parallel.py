@@ -60,7 +60,7 @@ def _run_in_workers(function: Callable[[Task], Result], tasks: Iterator[Task]) -
 
     workers = loky.cpu_count()
     pool = loky.ProcessPoolExecutor(
-        workers, initializer=_start_worker, initargs=(function,), env=_ONE_THREAD
+        workers, initializer=_start_worker, initargs=(function, os.getpid()), env=_ONE_THREAD
     )
     try:
         first = next(tasks)
@@ -100,11 +100,11 @@ def _work(task: Any) -> Any:
     return _worker_function(task)
 
 
-def _start_worker(function: Callable[[Any], Any]) -> None:
+def _start_worker(function: Callable[[Any], Any], parent: int) -> None:
+    """It is told its `parent`, which may have been killed by now."""
     global _worker_function
     _worker_function = function  # sent once, as it may hold a long term list
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    parent = os.getppid()
 
     def leave_with_parent() -> None:
         while os.getppid() == parent:

@@ -4,7 +4,7 @@ import pytest
 from support import read_jsonl, run, write_jsonl
 
 import wslabel
-from wslabel.corpus.splitting import split
+from wslabel import split
 
 RECORDS = [
     {"id": f"d{n}", "text": f"An oak, number {n}.", "spans": [[3, 6, "TREE"]]} for n in range(50)

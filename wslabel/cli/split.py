@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+import wslabel
 from wslabel.cli.options import FromFormat, Pipeline, TextColumn, Texts
 from wslabel.errors import WslabelError, logger
 
@@ -27,8 +28,6 @@ def split(
 ) -> None:
     """Set random documents aside as a test set, to annotate or to score on."""
     from wslabel.corpus import Reading
-    from wslabel.corpus.export import encoded
-    from wslabel.corpus.splitting import draw_test_set
     from wslabel.formats import writer_for
     from wslabel.output import protect_inputs
 
@@ -38,15 +37,10 @@ def split(
     if test.exists():
         raise WslabelError(f"{test} exists, and a test set is never replaced. Name a new file.")
     protect_inputs(output, texts)
-    reading = Reading(pipeline, from_format, text_column)
-    rest_writer, test_writer = writer_for(output), writer_for(test)
-    is_test = draw_test_set(reading.documents(texts), size, seed)
-    with test_writer.open() as add_test, rest_writer.open() as add_rest:
-        sizes = []
-        for writer, add, side in [(test_writer, add_test, True), (rest_writer, add_rest, False)]:
-            sizes.append(0)
-            chosen = (own for own in reading.documents(texts) if is_test(own) == side)
-            for batch in encoded(chosen, writer, Reading(pipeline)):
-                add(batch)
-                sizes[-1] += batch.documents
-    logger.info(f"{sizes[0]:,} documents in {test}, and {sizes[1]:,} in {output}")
+    for path in (output, test):
+        writer_for(path)  # a format that cannot be written is refused before either is
+    documents = Reading(pipeline, from_format, text_column).documents(texts)
+    rest, drawn = wslabel.split(documents, size, seed=seed)
+    wslabel.write(rest, output, pipeline=pipeline)
+    wslabel.write(drawn, test, pipeline=pipeline)  # last, as it would stop a second try
+    logger.info(f"{len(drawn):,} documents in {test}, and {len(rest):,} in {output}")

@@ -223,14 +223,18 @@ def test_rules_are_measured_edited_disabled_and_deleted(page, bench):
     assert bench.rules.read_text() == before
 
 
-def test_of_many_rules_a_page_is_shown_and_any_can_be_found(page, bench):
+def test_many_rules_and_labels_fit_the_page(page, bench):
     before, rows = bench.rules.read_text(), page.locator("tr.rule")
-    more = "".join(f"  - {{name: r{n}, label: TREE, pattern: word{n}}}\n" for n in range(150))
+    more = "".join(f"  - {{name: r{n}, label: L{n}, pattern: word{n}}}\n" for n in range(150))
     bench.rules.write_text(before + more)
     page.reload()
     expect(rows).to_have_count(100)
     page.get_by_label("Find a rule").press_sequentially("D149")
     expect(rows.locator(".what b")).to_have_text(["r149"])
+    go(page, "Build")
+    drag(search(page, "Casterbridge", "1 match").first, "played")
+    expect(page.get_by_role("dialog", name="Label")).to_be_in_viewport(ratio=1)
+    go(page, "Rules")
     bench.rules.write_text(before)
     page.reload()
     expect(rows).to_have_count(3)

@@ -1,5 +1,6 @@
 """A random sample of passages to annotate as gold, one after another."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -15,9 +16,10 @@ from wslabel.errors import WslabelError
 from wslabel.workbench.gold import Gold
 from wslabel.workbench.passages import checked_offsets, document_passage, highlights
 from wslabel.workbench.store import DocumentFile, Json
-from wslabel.workbench.texts import Stretch, Texts, origin_of
+from wslabel.workbench.texts import Place, Stretch, Texts, origin_of
 
 _PASSAGE_TOKENS = 100
+_CHECKED_AT_ONCE = 50  # passages, as each check reads all examples and marks
 
 
 class Annotation:
@@ -84,9 +86,16 @@ class Annotation:
         for document in begun:
             if not (document.extra.get("skipped") or document.id in confirmed):
                 return document
-        left = (own.for_saving() for own in self.passages() if own.place not in places)
-        unseen, size = (document for document in left if document.text not in texts), 1
-        while batch := [*islice(unseen, size := 30 * size)]:  # each check reads all the marks
+        used = sorted(self._gold.used_places())
+
+        def is_new(place: Place) -> bool:
+            """A quick first test: no example or mark begins in it."""
+            first, end = (bisect_left(used, (place.id, at)) for at in (place.start, place.end))
+            return first == end and place not in places
+
+        left = (own.for_saving() for own in self.passages() if is_new(own.place))
+        unseen = (document for document in left if document.text not in texts)
+        while batch := [*islice(unseen, _CHECKED_AT_ONCE)]:
             for document in self._gold.apart_from_rules(batch):
                 # Gold from another source may have taken the id.
                 id_ = document.id + "#gold" * (document.id in ids)

@@ -10,7 +10,7 @@ from wslabel.document import Document
 from wslabel.errors import WslabelError, logger
 from wslabel.patterns import Corpus, read
 from wslabel.workbench.store import DocumentFile
-from wslabel.workbench.texts import Texts, origin_of
+from wslabel.workbench.texts import Place, Texts, origin_of
 
 _BLOCK = 16  # characters
 
@@ -30,10 +30,15 @@ class Gold:
         """The documents that no example or mark was taken from."""
         return self.apart_from_rules(self.documents())
 
+    def used_places(self) -> Iterator[Place]:
+        """Where the examples and marks came from."""
+        return filter(None, map(origin_of, self._used()))
+
     def apart_from_rules(self, documents: Sequence[Document]) -> list[Document]:
         passages = _Passages(documents)
-        sentences = (sentence for file in self._sources for sentence in file.read())
-        used = {text for own in sentences for text in passages.touching(*self._surroundings(own))}
+        used = {
+            text for own in self._used() for text in passages.touching(*self._surroundings(own))
+        }
         return [document for document in documents if document.text.strip() not in used]
 
     def apart_from_gold(self, excerpts: Iterable[Document]) -> list[Document]:
@@ -47,6 +52,9 @@ class Gold:
             texts = Texts(read(documents, pipeline=self.pipeline))
             self._recent = [(documents, texts), *self._recent[:1]]
         return texts.having(layers)
+
+    def _used(self) -> Iterator[Document]:
+        return (sentence for file in self._sources for sentence in file.read())
 
     def _surroundings(self, sentence: Document) -> tuple[str, int, int]:
         """A text, and where in it the sentence stands. Its own, if it is not from the corpus."""

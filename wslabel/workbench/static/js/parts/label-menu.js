@@ -43,6 +43,7 @@ function place(menu, box) {
   const { offsetWidth: width, offsetHeight: height } = menu;
   const fitsBelow = box.bottom + height + 2 * MARGIN < innerHeight;
   const left = Math.min(box.right - width / 2, innerWidth - width - MARGIN);
+  const top = fitsBelow ? box.bottom + MARGIN : box.top - height - MARGIN;
   menu.style.left = `${Math.max(MARGIN, left)}px`;
-  menu.style.top = `${fitsBelow ? box.bottom + MARGIN : box.top - height - MARGIN}px`;
+  menu.style.top = `${Math.max(MARGIN, top)}px`;
 }

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test fix clean experiments
+.PHONY: install demo test fix experiments
 
 install: .venv/.wslabel .venv/.pipeline
 
@@ -19,10 +19,6 @@ test: .venv/.dev .venv/.pipeline
 fix: .venv/.dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
-
-# Forgets the compiled kernels.
-clean:
-	find wslabel -name '*.nb[ci]' -delete
 
 # Installs the peers that experiments/ measures against.
 experiments: .venv/.pipeline

@@ -9,7 +9,7 @@ from random import Random
 
 import wslabel
 from experiments.data import load
-from experiments.rule_sets import sentences_of
+from wslabel.corpus.annotated import annotated_sentences
 from wslabel.extractor.comparison import compare_sides, format_comparison
 from wslabel.scoring import Report
 
@@ -30,7 +30,7 @@ def main() -> None:
     pack, descriptions = _TASKS[options.data_set]
     rules, train = wslabel.load_rules(pack), load(options.data_set, "train")
     test = wslabel.read(load(options.data_set, "test"))
-    gold = Random(0).sample(sentences_of(train), _GOLD_SENTENCES)
+    gold = Random(0).sample([*annotated_sentences(train)], _GOLD_SENTENCES)
     texts = wslabel.read([replace(document, spans=None) for document in train])
 
     def sides(weak: bool, with_gold: bool, recipe: str) -> dict[str, Report]:

@@ -1,63 +1,53 @@
-"""The weak-supervision benchmarks: their labeling functions as votes, and no training gold.
-
-Each result is appended to a file as it comes, and a second run does only what the file lacks.
-"""
+"""The weak-supervision benchmarks: their labeling functions as votes, and no training gold."""
 
 import argparse
-import json
-import time
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
 import wslabel
 from experiments.data import WEAK_SETS, load
+from experiments.results import remembered
+from wslabel.aggregate import Aggregator
+from wslabel.corpus import Reading
 from wslabel.extractor.comparison import compare_sides
+from wslabel.extractor.gold import read_gold
+from wslabel.extractor.tuning import dev_policy
 from wslabel.table import format_table
 
 RECORDS = dict(zip(WEAK_SETS, (86.63, 76.55, 85.02, 66.87)))
-_SIDES = "rules", "model", "union"
 
 
-def measure(data_set: str, dev: bool, seed: int, split: str, model: str | None) -> dict[str, Any]:
+def measure(data_set: str, seed: int, model: str | None) -> dict[str, float]:
     texts = [replace(document, spans=None) for document in load(data_set, "train", votes=True)]
-    judges = load(data_set, "dev", votes=True) if dev else None
-    began = time.perf_counter()
-    extractor = wslabel.train(texts, dev=judges, seed=seed, model=model)
-    seconds = time.perf_counter() - began
-    reports = compare_sides(extractor, load(data_set, split, votes=True))
-    exact = {side: 100 * reports[side].exact.f1 for side in _SIDES}
-    return {**exact, "relaxed": 100 * reports["union"].relaxed.f1, "seconds": seconds}
+    dev, test = (wslabel.read(load(data_set, split, votes=True)) for split in ("dev", "test"))
+    extractor = wslabel.train(texts, seed=seed, model=model)
+    scores = {side: own.exact.f1 for side, own in compare_sides(extractor, test).items()}
+
+    # This is all that --dev changes, so one model serves both figures.
+    judged = read_gold(dev, "dev", Reading(), lambda s: Aggregator()(extractor.rules.vote(s)))
+    extractor.policy = dev_policy(judged, extractor.tagger, extractor.policy)
+    scores["union, --dev"] = wslabel.evaluate(test, extractor.predict(test)).exact.f1
+    return {name: 100 * score for name, score in scores.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="a JSON Lines file")
+    parser.add_argument("results", type=Path, help="a JSON Lines file, which a second run reads")
     parser.add_argument("--sets", nargs="+", choices=WEAK_SETS, default=WEAK_SETS)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--model")
     options = parser.parse_args()
-    options.results.touch()
-    done = dict(map(json.loads, options.results.read_bytes().splitlines()))
 
-    rows = [["data set", "--dev", *_SIDES, "union, relaxed", "seconds", "record"]]
-    # A score on the dev split would be flattered by choices made on it.
-    for data_set, dev in product(options.sets, [True, False][options.split == "dev" :]):
-        runs = []
-        for seed in range(options.seeds):
-            key = repr(job := (data_set, dev, seed, options.split, options.model))
-            if key not in done:
-                done[key] = measure(*job)
-                with options.results.open("a") as file:
-                    print(json.dumps([key, done[key]]), file=file)
-            runs.append(done[key].values())
-        means = [f"{mean(values):.2f}" for values in zip(*runs)]
-        rows.append([data_set, "yes" if dev else "no", *means, f"{RECORDS[data_set]}"])
-    print(f"Exact F1 on {options.split}, the mean of {options.seeds} seeds")
-    print(format_table(rows, left=2))
+    rows = []
+    for name in options.sets:
+        jobs = [(name, seed, options.model) for seed in range(options.seeds)]
+        runs = [remembered(options.results, measure, *job) for job in jobs]
+        means = [f"{mean(run[side] for run in runs):.2f}" for side in runs[0]]
+        each = " ".join(f"{run['union, --dev']:.2f}" for run in runs)
+        rows.append([name, *means, each, f"{RECORDS[name]}"])
+    print(f"Exact F1 on test, the mean of {options.seeds} seeds")
+    print(format_table([["data set", *runs[0], "by seed", "record"], *rows], left=1))
 
 
 if __name__ == "__main__":

@@ -31,10 +31,6 @@ def splits(name: str, split: str) -> tuple[list[Document], "wslabel.Corpus"]:
     return train, data.indexed(name, split)
 
 
-def sentences_of(documents: list[Document]) -> list[Document]:
-    return [*annotated_sentences(documents)]
-
-
 def own_phrases(examples: list[Document], case_sensitive: bool) -> Rules:
     """The baseline: every annotated phrase, with the label that it has most often."""
     labels: dict[str, Counter[str]] = defaultdict(Counter)
@@ -71,7 +67,7 @@ def main() -> None:
     rows, gains, compared = [], [], []
     for name in options.names:
         train, gold = splits(name, options.split)
-        sentences = sentences_of(train)
+        sentences = [*annotated_sentences(train)]
         corpus = wslabel.read([Document(d.id, d.text, tokens=d.tokens) for d in train])
         runs = []
         for seed in range(options.seeds):

@@ -163,3 +163,9 @@ def test_a_corpus_matched_in_threads_gives_what_its_shards_do_in_turn(monkeypatc
     assert [(match.id, match.start) for match in corpus.search(pattern)] == in_turn
     votes = wslabel.load_rules({"name": "oaks", "label": "TREE", "pattern": pattern}).apply(corpus)
     assert [vote.id for vote in votes] == [id_ for id_, _ in in_turn]
+
+
+def test_a_documents_sentences_do_not_depend_on_the_one_before():
+    alone, after = (wslabel.read([*before, ") an oak"]) for before in ([], ["The end."]))
+    sentences = [[*c.shards[0].tokenized_documents()][-1].sentences for c in (alone, after)]
+    assert sentences[0] == sentences[1] == [(0, 8)]

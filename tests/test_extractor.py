@@ -196,6 +196,7 @@ def test_a_moved_folder_needs_nothing_else(model, tmp_path):
     [
         ("wslabel-extractor.json", '{"format": 99}', "format 99"),
         ("wslabel-extractor.json", "[", "damaged"),
+        ("model/tokenizer.json", "{}", "tokenizer.json is damaged"),
         ("model/model.safetensors", "", "Copy the whole extractor"),
     ],
 )
@@ -204,6 +205,46 @@ def test_a_damaged_folder_is_named(saved, tmp_path, name, content, message):
     (copy / name).write_text(content)
     with pytest.raises(WslabelError, match=message):
         wslabel.load(copy).predict(["an oak"])
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("wslabel-extractor.json", {"pipeline": 3}, "pipeline must be a name"),
+        ("wslabel-extractor.json", {"policy": {"weights": {"model": "1"}}}, "must be numbers"),
+        ("model/config.json", {"attn_implementation": "owner/kernel"}, "asks for other code"),
+    ],
+)
+def test_an_edited_folder_is_checked(saved, tmp_path, name, change, message):
+    copy = shutil.copytree(saved, tmp_path / "copy")
+    for file, changed in [("wslabel-extractor.json", {"checksums": {}}), (name, change)]:
+        (copy / file).write_text(json.dumps(json.loads((copy / file).read_text()) | changed))
+    with pytest.raises(WslabelError, match=message):
+        wslabel.load(copy).predict(["an oak"])
+
+
+def test_saving_again_keeps_the_users_own_files(extractor, saved, tmp_path):
+    copy = shutil.copytree(saved, tmp_path / "copy")
+    (copy / "notes.txt").write_text("mine")
+    extractor.save(copy)
+    assert (copy / "notes.txt").read_text() == "mine"
+
+
+def test_a_score_on_taught_sentences_says_so(model, tmp_path):
+    gold, dev = annotated(TEXTS[:50]), annotated(TEXTS[50:60])
+    wslabel.train(TEXTS, RULES, gold=gold, dev=dev, model=model, epochs=1).save(tmp_path)
+    test = annotated([TEXTS[0].upper(), TEXTS[55], TEXTS[100], f"{TEXTS[1]}\n\n" + "la " * 30])
+    predicted = wslabel.load(tmp_path).predict(test)
+    assert [d.extra.get("trained_on") for d in predicted] == [True, True, None, None]
+    assert wslabel.evaluate(test, predicted).trained_on == 2
+
+
+def test_a_few_marks_in_a_big_corpus_are_sampled():
+    mark = {"start": 3, "end": 6, "label": "TREE", "source": "marks"}
+    texts = [{"text": "an oak"}] * 20_000 + [{"text": "an yew", "votes": [mark]}] * 3
+    parts = [*map(Aggregator(), wslabel.load_rules(RULES).apply(texts).parts)]
+    sample = sample_sentences(parts, np.random.default_rng(0), words=200)
+    assert [sentence.words[1] for sentence in sample].count("yew") == 3
 
 
 def test_python_rules_run_only_when_trusted(model, tmp_path, capsys):

@@ -2,7 +2,10 @@
 
 import random
 import shutil
+import socket
 import time
+from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,9 +15,12 @@ from tokenizers.pre_tokenizers import ByteLevel
 from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 
 from wslabel.errors import WslabelError
+from wslabel.model import frozen
+from wslabel.model.course import Course
 from wslabel.model.examples import Example
 from wslabel.model.loss import partial_label_loss
 from wslabel.model.progress import Progress
+from wslabel.model.recall import recall_by_ranking, recall_by_variety
 from wslabel.model.tagger import Tagger
 from wslabel.model.training import Trainer
 from wslabel.model.weak import learn_weak_labels
@@ -161,6 +167,56 @@ def test_an_incomplete_model_is_named(tiny_model, tmp_path, missing):
     (folder / missing).unlink()
     with pytest.raises(WslabelError, match=r"broken.*Give"):
         Tagger.pretrained(folder, ["TREE"])
+
+
+def test_a_missing_model_is_named_at_once_without_the_hub(monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        hub = f"http://127.0.0.1:{deaf.getsockname()[1]}/{{repo_id}}/{{revision}}/{{filename}}"
+        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", hub)
+        monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("it waits to try again"))
+        with pytest.raises(WslabelError, match=r"nobody/nothing.*connection"):
+            Tagger.pretrained("nobody/nothing", ["TREE"])
+
+
+@pytest.mark.parametrize("recall", [0.25, 0.5, 1.0])
+def test_the_recall_of_a_term_list_is_estimated_without_gold(recall):
+    """Names lie near one another, as an encoder has them, and the list holds some of them."""
+    draw = np.random.default_rng(0)
+    vocabulary = draw.normal(size=(2000, 32))
+    vocabulary[:200, :4] += 3
+    words = draw.integers(len(vocabulary), size=8000)
+    tags = torch.as_tensor(words < recall * 200).long()
+    allowed = torch.stack([tags == 0, torch.ones(len(tags), dtype=torch.bool)], dim=1)
+    course = SimpleNamespace(words=words.astype(str), tags=tags, allowed=allowed)
+    course.is_labelled = tags > 0
+    [estimate] = recall_by_ranking(course, torch.as_tensor(vocabulary[words]).float(), draw)
+    assert estimate == pytest.approx(recall, abs=0.15)
+
+
+def test_varied_matches_suggest_few_misses(tagger):
+    def recall(words):
+        examples = [Example([word], [(0, 1, "CITY")]) for word in words]
+        return recall_by_variety(Course(tagger, examples))[0]
+
+    names = ["".join(letters) for letters in product("abcdefghij", repeat=3)]
+    assert recall(names) == pytest.approx(0.85)
+    assert recall(names[:5] * 200) == recall(map(str, range(1000))) == pytest.approx(0.6)
+
+
+def test_the_frozen_half_runs_once_and_changes_no_result(tmp_path, monkeypatch):
+    model, examples = save_tiny_model(tmp_path, layers=4), [*map(example, sentences(90, TREES))]
+
+    def weights_and_runs():
+        tagger, runs = Tagger.pretrained(model, ["CITY", "TREE"]), []
+        tagger.network.bert.encoder.layer[0].output.register_forward_hook(lambda *_: runs.append(1))
+        Trainer(tagger).learn(examples, epochs=3)
+        return tagger.network.classifier.weight, len(runs)
+
+    remembered, runs = weights_and_runs()
+    monkeypatch.setattr(frozen, "_MAX_VALUES", 0)
+    computed, all_runs = weights_and_runs()
+    assert 2 * runs < all_runs and torch.allclose(remembered, computed, atol=1e-4)
 
 
 def test_progress_gives_the_time_left_on_stderr(monkeypatch, capsys):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import torch
 from support import run, write_jsonl
-from tiny_model import TREES, sentences
+from tiny_model import TREES, save_tiny_model, sentences
 
 import wslabel
 from wslabel.aggregate import Aggregator
@@ -80,7 +80,11 @@ def steps_of_training(stop_after=None, **options):
 
 
 @pytest.mark.parametrize(("recipe", "left"), [("default", 9), ("default", 1), ("poster", 2)])
-def test_an_interrupted_run_resumes_to_the_same_weights(model, tmp_path, monkeypatch, recipe, left):
+def test_an_interrupted_run_resumes_to_the_same_weights(
+    tmp_path_factory, monkeypatch, recipe, left
+):
+    model = save_tiny_model(tmp_path_factory.mktemp("deep"), layers=2)  # one layer is frozen
+    tmp_path = tmp_path_factory.mktemp("run")
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN", 0)
     steps, weights = steps_of_training(model=model, recipe=recipe)
     options = {"model": model, "recipe": recipe, "checkpoint": tmp_path / "x.checkpoint"}
@@ -138,7 +142,8 @@ def test_the_full_model_is_kept_where_its_copy_disagrees(extractor, tmp_path, mo
     assert wslabel.load(tmp_path).predict(TEXTS) == extractor.predict(TEXTS)
 
 
-def test_an_extractor_of_format_1_opens():
-    extractor = wslabel.load(Path(__file__).parent / "fixtures" / "extractor-format-1")
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_extractor_of_each_format_opens(version):
+    extractor = wslabel.load(Path(__file__).parent / "fixtures" / f"extractor-format-{version}")
     found = places(extractor.predict(["an oak near the Oak"]))
     assert found == [[(3, 6, ("trees", "model")), (16, 19, ("model",))]]

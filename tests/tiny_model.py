@@ -13,7 +13,7 @@ FILLERS = ["la", "we", "saw", "an", "old", "near", "the", "road", "today"]
 MAX_POSITIONS = 42
 
 
-def save_tiny_model(folder: Path) -> Path:
+def save_tiny_model(folder: Path, layers: int = 1) -> Path:
     """It spells `Quillhaven` in three pieces, and any word that it does not know by letters."""
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *TREES, *FILLERS]
     pieces += ["lyon", "quill", "##hav", "##en", "cafe", "coop"]
@@ -22,7 +22,7 @@ def save_tiny_model(folder: Path) -> Path:
     config = BertConfig(
         vocab_size=len(pieces),
         hidden_size=32,
-        num_hidden_layers=1,
+        num_hidden_layers=layers,
         num_attention_heads=2,
         intermediate_size=64,
         max_position_embeddings=MAX_POSITIONS,

@@ -63,7 +63,7 @@ def build_shard(documents: Sequence[Document], pipeline: str, *, bare: bool = Fa
         if document.tokens and document.tokens.edges
         for head, dependent, label in document.tokens.edges
     ]
-    opens = np.append(sentence_openers(text, words), True)
+    opens = np.append(sentence_openers(text, words, document_starts.tolist()), True)
     for number, document in enumerate(documents):
         if document.sentences:
             first, end = document_starts[number : number + 2]

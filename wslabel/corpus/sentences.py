@@ -1,5 +1,6 @@
 """Find where sentences start, from punctuation and blank lines."""
 
+from collections.abc import Iterable
 from itertools import repeat
 
 import numpy as np
@@ -15,12 +16,13 @@ _ROLES = {
 }
 
 
-def sentence_openers(text: str, words: Words) -> Array:
+def sentence_openers(text: str, words: Words, document_starts: Iterable[int] = ()) -> Array:
     """Whether each token follows a blank line, or a stop and the marks that close with it."""
     opens = np.zeros(len(words.ids) + 1, bool)
     roles = np.fromiter(map(_ROLES.get, words.spellings, repeat(_WORD)), np.int8)[words.ids]
     stops, closes = roles == _STOP, roles == _CLOSER
     closes[1:] |= (roles[1:] == _QUOTE) & (words.starts[1:] == words.ends[:-1])
+    closes[[start for start in document_starts if start < len(closes)]] = False
     others = (~closes).nonzero()[0]
     opens[others[1:]] = stops[others[:-1]] & ~stops[others[1:]]
     if "\n" in text:

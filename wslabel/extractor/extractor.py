@@ -54,6 +54,10 @@ class Extractor:
     def policy(self) -> UnionPolicy:
         return self._manifest.policy
 
+    @policy.setter
+    def policy(self, policy: UnionPolicy) -> None:
+        self._manifest = replace(self._manifest, policy=policy)
+
     @property
     def pipeline(self) -> str:
         return self._manifest.pipeline

@@ -45,6 +45,8 @@ class Manifest:
                     f"formats up to {FORMAT_VERSION}. Upgrade wslabel."
                 )
             policy = UnionPolicy(**stored.pop("policy"))
+            if not isinstance(stored["pipeline"], str):
+                raise TypeError("the pipeline must be a name")
             aggregator = Aggregator(**stored.pop("aggregator"))
             return cls(**stored, aggregator=aggregator, policy=policy)
         except (ValueError, KeyError, TypeError, AttributeError) as error:

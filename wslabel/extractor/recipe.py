@@ -18,15 +18,15 @@ def teach(lessons: Lessons) -> tuple["Tagger", UnionPolicy]:
 
     trainer, labels = lessons.trainer(Settings()), lessons.labels
     weak = [sentence.weak_example() for sentence in lessons.weak]
-    outcome = learn_weak_labels(trainer, weak, lessons.epochs) if weak else None
+    missed = learn_weak_labels(trainer, weak, lessons.epochs, not lessons.gold) if weak else None
     if lessons.gold:
         gold = [sentence.gold_example() for sentence in sentences_in(lessons.gold)]
         trainer.learn(gold, GOLD, lessons.epochs)
         policy = gold_policy(lessons.gold, labels)
     else:
-        assert outcome is not None
-        policy = weak_policy(outcome, labels)
-        shares = (f"{1 / (1 + m):.0%} of {n}" for n, m in zip(labels, outcome.missed_per_found))
+        assert missed is not None
+        policy = weak_policy(dict(zip(labels, missed.tolist())), lessons.weak)
+        shares = (f"{1 / (1 + own):.0%} of {label}" for label, own in zip(labels, missed))
         logger.info(f"At a rough guess, the rules find {', '.join(shares)}")
     if lessons.dev:
         policy = dev_policy(lessons.dev, trainer.tagger, policy)

@@ -12,6 +12,7 @@ from wslabel.extractor.sentences import Sentence, sentences_of
 SAMPLE_WORDS = 60_000
 _MIN_UNLABELLED_WORDS = 10_000
 _UNLABELLED_PER_LABELLED = 3  # more than this drowns a rare label
+_MARKED_SHARE = 0.1
 
 
 def sample_sentences(
@@ -20,7 +21,8 @@ def sample_sentences(
     """About `words` words at most, in random order.
 
     Sentences with a weak label keep their share of the corpus, or get a quarter of the sample
-    if that is more. Rare labels are served first.
+    if that is more. Rare labels are served first, and before them the documents' own votes if
+    they are few, as a user's marks are.
     """
     lengths = np.concatenate([np.diff(part.votes.shard.sentence_starts) for part in parts])
     by_label = sentences_by_label(parts)
@@ -33,6 +35,8 @@ def sample_sentences(
 
     share = max(lengths[is_labelled].sum() / lengths.sum(), 1 / (1 + _UNLABELLED_PER_LABELLED))
     chosen = np.zeros(len(lengths), bool)
+    if lengths[marked := _sentences_with_votes(parts)].sum() <= _MARKED_SHARE * words:
+        chosen[marked] = True
     for numbers in by_label:
         chosen[draw(numbers, share * words / (4 * len(by_label)))] = True
     room = share * words - lengths[chosen].sum()
@@ -67,6 +71,12 @@ def sentences_by_label(parts: Sequence[WeakLabels]) -> list[Array]:
             own = np.unique(numbers[part.label[spans] == label]) + first
             found.setdefault(part.votes.labels[label], []).append(own)
     return [np.concatenate(found[label]) for label in sorted(found)]
+
+
+def _sentences_with_votes(parts: Sequence[WeakLabels]) -> Array:
+    shards = (part.votes.shard for part in parts)
+    numbers = (containing(shard.sentence_starts, shard.votes[:, 1]) for shard in shards)
+    return np.unique(np.concatenate([*map(np.add, numbers, _first_sentences(parts))]))
 
 
 def _first_sentences(parts: Sequence[WeakLabels]) -> Array:

@@ -1,69 +1,37 @@
 """Choose the union's policy: from what the rules are thought to miss, from gold, and from dev."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import log
+from statistics import mean
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wslabel.corpus.arrays import Array
-from wslabel.extractor.candidates import SURE_ODDS, Candidates
+from wslabel.extractor.candidates import Candidates
+from wslabel.extractor.evidence import all_evidence, rule_evidence
 from wslabel.extractor.gold import Annotated
+from wslabel.extractor.sentences import Sentence
+from wslabel.extractor.starting_weights import GOLD_WEIGHTS, MODEL_PER_LOG_MISSED, WEAK_WEIGHTS
 from wslabel.extractor.union import UnionPolicy, place
 from wslabel.extractor.weighing import fitted_weights, weighed_spans
-from wslabel.model.decoding import runs
 
 if TYPE_CHECKING:
     from wslabel.model.tagging import Tagging
-    from wslabel.model.weak import Outcome
 
-_THRESHOLD = 0.4  # a span raises F1 if its chance is over half of F1
-_SLOPE = 0.5
-_SHORT_FORMS = {"short form: of a rule's span": 4.0}
-_WEAK_WEIGHTS = {
-    **_SHORT_FORMS,
-    "rules": -4.0,
-    "rules: weak label": 4.5,
-    "model: odds of new words": _SLOPE,
-    "model: the model's span": 1.0,
-    "model: no new words": -3.0,
-    "model": -1.0,
-}
-_GOLD_WEIGHTS = {
-    **_SHORT_FORMS,
-    "rules: margin": _SLOPE,
-    "rules: the model's span": 1.5,
-    "model: margin": _SLOPE,
-}
-_MIN_MISSED, _MAX_ADDED = 0.3, 2.5
+_GOLD_THRESHOLD = 0.4  # a span raises F1 if its chance is over half of F1
+_USUAL_PRECISION = 0.85
 
 
-def weak_policy(outcome: "Outcome", labels: Sequence[str]) -> UnionPolicy:
-    """Every weak label stays, and the model adds the more, the more that the rules miss."""
-    probabilities, weak_tags = outcome.probabilities, outcome.weak_tags
-    starts, ends, numbers = runs(probabilities.argmax(axis=1), outcome.sentence_starts)
-    rest, best = np.log(np.sort(probabilities, axis=1)[:, -2:].clip(1e-6)).T
-    odds, is_new = np.minimum(best - rest, SURE_ODDS), weak_tags == 0
-    sums, counts = (np.append(0, own.cumsum()) for own in (odds * is_new, is_new))
-    new_words = counts[ends] - counts[starts]
-    new_odds = (sums[ends] - sums[starts]) / np.maximum(new_words, 1)
-    weak_numbers = runs(weak_tags, outcome.sentence_starts)[2]
-
-    weights = dict(_WEAK_WEIGHTS)
-    for number, (label, missed) in enumerate(zip(labels, outcome.missed_per_found)):
-        room = int(_added_per_found(missed) * (weak_numbers == number).sum())
-        ranked = np.sort(new_odds[(numbers == number) & (new_words > 0)])[::-1]
-        bar = min([*ranked[room : room + 1], 0.0][0], SURE_ODDS - 1)
-        weights[f"model: label {label}"] = round(
-            log(_THRESHOLD / (1 - _THRESHOLD)) - _SLOPE * bar, 3
-        )
-    return UnionPolicy(_THRESHOLD, "yields", weights=weights)
-
-
-def _added_per_found(missed_per_found: float) -> float:
-    """Where rules miss much, a new span is both likelier to be right and worth more risk."""
-    return min(1.4 * max(missed_per_found, _MIN_MISSED) ** 2, _MAX_ADDED)
+def weak_policy(missed_per_found: Mapping[str, float], weak: Sequence[Sentence]) -> UnionPolicy:
+    """Every weak label stays or is replaced. The more the rules miss, the more the model adds."""
+    weights = dict(WEAK_WEIGHTS)
+    for label, missed in missed_per_found.items():
+        weights[f"model: label {label}"] = round(MODEL_PER_LOG_MISSED * log(missed), 3)
+    missed = mean(missed_per_found[span.label] for sentence in weak for span in sentence.weak)
+    half_f1 = _USUAL_PRECISION / (2 + missed)
+    return UnionPolicy(round(half_f1, 2), "yields", weights=weights)
 
 
 def gold_policy(gold: Sequence[Annotated], labels: Sequence[str]) -> UnionPolicy:
@@ -76,27 +44,26 @@ def gold_policy(gold: Sequence[Annotated], labels: Sequence[str]) -> UnionPolicy
     for part in gold:
         nothing = np.eye(1, len(labels) + 1).repeat(part.weak.votes.shard.token_count, axis=0)
         candidates = Candidates(part.weak, labels, nothing)
-        of_rules = (e for e in candidates.evidence() if e[0] == "rules" or e[0].startswith("rule "))
-        cases.append((of_rules, *_verdicts(candidates, part, gold)))
+        cases.append((rule_evidence(candidates), *_verdicts(candidates, part, gold)))
     return UnionPolicy(
-        _THRESHOLD, "weighed", weights={**fitted_weights(cases, {}), **_GOLD_WEIGHTS}
+        _GOLD_THRESHOLD, "weighed", weights={**fitted_weights(cases, {}), **GOLD_WEIGHTS}
     )
 
 
 def dev_policy(dev: Sequence[Annotated], tagger: "Tagging", start: UnionPolicy) -> UnionPolicy:
     """Every weight moves from `start`, as far as the dev set gives cause."""
     shards = [(Candidates(part.weak, tagger.labels, part.tagged(tagger)), part) for part in dev]
-    cases = [(own.evidence(), *_verdicts(own, part, dev)) for own, part in shards]
+    cases = [(all_evidence(own), *_verdicts(own, part, dev)) for own, part in shards]
     weights = fitted_weights(cases, start.weights)
     found = right = 0
     for candidates, part in shards:
-        spans = [s for s in weighed_spans(candidates, weights) if (s.confidence or 0) >= _THRESHOLD]
+        spans = [
+            s for s in weighed_spans(candidates, weights) if (s.confidence or 0) >= start.threshold
+        ]
         found += part.covers(np.array([span.start for span in spans], np.int64)).sum()
         right += len({*map(place, spans)} & part.places)
     half_f1 = right / (found + sum(len(part.places) for part in dev))
-    return replace(
-        start, threshold=round(max(float(half_f1), 0.2), 2), default="weighed", weights=weights
-    )
+    return replace(start, threshold=round(float(half_f1), 2), default="weighed", weights=weights)
 
 
 def _verdicts(
@@ -106,6 +73,6 @@ def _verdicts(
     annotated = set().union(*(other.labels for other in parts))
     labels = [candidates.labels[number] for number in candidates.label]
     places = zip(candidates.start.tolist(), candidates.end.tolist(), labels)
-    is_judged = np.array([label in annotated for label in labels], bool) & ~candidates.is_vetoed()
+    is_judged = np.array([label in annotated for label in labels], bool) & ~candidates.is_vetoed
     is_right = np.array([own in part.places for own in places], bool)
     return is_judged & part.covers(candidates.start), is_right

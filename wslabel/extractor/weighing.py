@@ -6,12 +6,12 @@ import numpy as np
 
 from wslabel.corpus.arrays import Array
 from wslabel.document import Span
-from wslabel.extractor.candidates import Candidates, Evidence
+from wslabel.extractor.candidates import Candidates
+from wslabel.extractor.evidence import Evidence, all_evidence, is_odds
 
 Weights = Mapping[str, float]
 
-_STIFFNESS = 1.0  # how firmly a weight keeps its starting value
-_ODDS_STIFFNESS = 9.0  # odds range over several units, where other evidence is 0 or 1
+_STIFFNESS, _ODDS_STIFFNESS = 4.0, 36.0  # how firmly a weight keeps its starting value
 
 
 def weighed_spans(candidates: Candidates, weights: Weights) -> list[Span]:
@@ -19,12 +19,12 @@ def weighed_spans(candidates: Candidates, weights: Weights) -> list[Span]:
     if not len(candidates):
         return []
     scores = np.zeros(len(candidates))
-    for name, rows, values in candidates.evidence():
+    for name, rows, values in all_evidence(candidates):
         scores[rows] += weights.get(name, 0.0) * values
     order = np.argsort(-scores, kind="stable")
     places = [*zip(candidates.start.tolist(), candidates.end.tolist(), candidates.label.tolist())]
     taken, kept = bytearray(int(candidates.end.max())), []
-    for row in order[~candidates.is_vetoed()[order]].tolist():
+    for row in order[~candidates.is_vetoed[order]].tolist():
         start, end, _ = places[row]
         if taken.find(1, start, end) < 0:
             taken[start:end] = b"\1" * (end - start)
@@ -50,7 +50,7 @@ def fitted_weights(
     names = {name: column for column, name in enumerate(start)}
     evidence, is_right = _matrix([*cases], names)
     first = np.array([start.get(name, 0.0) for name in names])
-    stiffness = np.array([_ODDS_STIFFNESS if _is_odds(n) else 1.0 for n in names]) * _STIFFNESS
+    stiffness = np.array([_ODDS_STIFFNESS if is_odds(name) else _STIFFNESS for name in names])
 
     def loss(weights: Array) -> tuple[float, Array]:
         scores, pull = evidence @ weights, stiffness * (weights - first)
@@ -59,10 +59,6 @@ def fitted_weights(
 
     weights = minimize(loss, first, jac=True, method="L-BFGS-B").x.round(3).tolist()
     return {name: weight for name, weight in sorted(zip(names, weights)) if weight}
-
-
-def _is_odds(name: str) -> bool:
-    return not name.startswith("rule ") and ("odds" in name or name.endswith("margin"))
 
 
 def _matrix(

@@ -14,9 +14,9 @@ from wslabel.model.windows import Window, word_numbers
 
 
 class Course:
-    """`words`, `opens_sentence`, `allowed` and `pulls` have a row per word, in the windows' order.
+    """Its lists and tensors have a row per word, in the windows' order.
 
-    `partial_label_loss` says what the last two and `label_weight` mean.
+    `partial_label_loss` says what `allowed`, `pulls` and `label_weight` mean.
     """
 
     def __init__(self, tagger: Tagging, examples: Sequence[Example]) -> None:
@@ -34,7 +34,8 @@ class Course:
         allowed = np.concatenate([example.allowed_tags(tagger.labels) for example in examples])
         self.allowed = torch.as_tensor(allowed[numbers])
         self.pulls, self.label_weight = torch.zeros(len(numbers)), 1.0
-        self.is_labelled = ~self.allowed[:, OUTSIDE_TAG]
+        self.tags = self.allowed.byte().argmax(dim=1)  # outside, wherever that is allowed
+        self.is_labelled = self.tags != OUTSIDE_TAG
         self.labelled_share = self.is_labelled.float().mean().item()
         self._firsts = dict(zip(self.windows, bounds([len(w.words) for w in self.windows])))
 

@@ -1,5 +1,6 @@
 """Load a transformer and its tokenizer, by name or from a folder."""
 
+import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,11 +10,14 @@ from typing import Any, TypeVar
 
 import torch
 import transformers
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from wslabel.errors import WslabelError
 from wslabel.model.saved import cause_of, explained
 from wslabel.output import PathLike
+
+_HUB_SECONDS = 10
 
 Loaded = TypeVar("Loaded")
 
@@ -47,6 +51,8 @@ def cached_or_downloaded(model: PathLike, load: Callable[[str, bool], Loaded]) -
             "download it elsewhere and give its folder as the model"
         )
     try:
+        if not _names_a_path(model):  # the download itself would wait and retry for minutes
+            get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=_HUB_SECONDS)
         return load(name, False)
     except Exception as error:
         raise WslabelError(f"Cannot load the model {name}: {cause_of(error)}. {fix}.") from error
@@ -55,6 +61,9 @@ def cached_or_downloaded(model: PathLike, load: Callable[[str, bool], Loaded]) -
 def load_saved(folder: Path) -> tuple[Any, Any]:
     """What `save` wrote, without a connection and without pickle."""
     with explained(folder):
+        for key in json.loads((folder / "config.json").read_bytes()):
+            if "implementation" in key or key == "quantization_config":  # these fetch kernels
+                raise ValueError(f"its config.json asks for other code, by {key}")
         return _load(str(folder.resolve(strict=True)), local_files_only=True, use_safetensors=True)
 
 

@@ -6,11 +6,9 @@ cannot, goes first. The network starts from it, and is not told to forget the wo
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch.nn.functional import linear
 
 from wslabel.corpus.arrays import Array, bounds
@@ -18,7 +16,7 @@ from wslabel.model.course import Course
 from wslabel.model.examples import OUTSIDE_TAG, Example
 from wslabel.model.linear import fit_linear
 from wslabel.model.loss import weak_label_weight
-from wslabel.model.recall import estimated_recall
+from wslabel.model.recall import recall_by_ranking, recall_by_variety
 from wslabel.model.training import Schedule, Trainer
 
 WEAK = Schedule("Learning weak labels", epochs=1, min_steps=60, max_steps=400, head_speedup=2)
@@ -27,52 +25,49 @@ _LINEAR_STEPS = 600
 _SUSPECT_ODDS = math.log(1 / 9)  # a word that is less like the labelled ones was not missed
 _PULL_POWER = 3
 _CHECKED_WORDS = 20_000
-_MAX_SHIFT = 3.0
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What the tagger makes of the first words of its examples, and what the rules miss."""
-
-    probabilities: NDArray[np.float32]  # (words, tags)
-    weak_tags: Array
-    sentence_starts: Array
-    missed_per_found: Array  # by label: 1 / recall - 1
+_MAX_SHIFT = 5.0
 
 
 def learn_weak_labels(
-    trainer: Trainer, examples: Sequence[Example], epochs: int | None = None
-) -> Outcome | None:
-    """None if the checkpoint is past this stage. The examples must be in random order."""
+    trainer: Trainer, examples: Sequence[Example], epochs: int | None = None, is_last: bool = True
+) -> Array | None:
+    """By label, the words that the rules miss for each that they find: 1 / recall - 1.
+
+    None unless this is the last stage of the training. The examples must be in random order.
+    """
     if not (random := trainer.next_stage()):
         return None
     course = Course(trainer.tagger, examples)
     course.label_weight = weak_label_weight(course.labelled_share)
     missed = _start_from_linear(trainer, course, random)
     trainer.run(course, WEAK, epochs, random)
-
-    # The loss ranks words well, but says little of how many to take.
-    windows = bounds([len(w.words) for w in course.windows]).searchsorted(_CHECKED_WORDS)
+    if not is_last:
+        return None
+    windows = bounds([len(window.words) for window in course.windows]).searchsorted(_CHECKED_WORDS)
     vectors = trainer.vectors(course, "Checking the model", int(windows))
-    tags = course.allowed[: len(vectors)].byte().argmax(dim=1).numpy()
+    return _balance(trainer, course, linear(vectors, *trainer.head()), missed)
+
+
+def _balance(trainer: Trainer, course: Course, scores: torch.Tensor, missed: Array) -> Array:
+    """The loss ranks words well, but not how many to take: as many as are found and missed."""
+    guessed = np.maximum(missed, 1 / recall_by_variety(course) - 1)
+    odds, found = _odds(scores).amax(dim=1), _found(course.tags[: len(scores)], len(missed))
+    # Variety says nothing of the unknown words, so it may not push the model past its own view.
+    shift = max(_shift(odds, found @ (1 + missed)), min(_shift(odds, found @ (1 + guessed)), 0.0))
     weight, bias = trainer.head()
-    expected = _counts(tags, len(missed)) * (1 + missed)
-    shifts = _shifts(linear(vectors, weight, bias), expected).clamp(-_MAX_SHIFT, _MAX_SHIFT)
-    trainer.set_head(weight, bias + shifts)
-    starts = np.flatnonzero(course.opens_sentence[: len(tags)])
-    probabilities = linear(vectors, *trainer.head()).softmax(dim=1).numpy()
-    return Outcome(probabilities, tags, np.union1d(starts, [0, len(tags)]), missed)
+    bias[1:] += min(max(shift, -_MAX_SHIFT), _MAX_SHIFT)
+    trainer.set_head(weight, bias)
+    return guessed
 
 
 def _start_from_linear(trainer: Trainer, course: Course, random: np.random.Generator) -> Array:
-    """Set the head and the course's pulls. By label, the words missed for each one found."""
+    """Set the head and the course's pulls, and return what the rules miss."""
     vectors = trainer.vectors(course, "Reading the sample")
     weight, bias = fit_linear(vectors, course.allowed, course.label_weight, _LINEAR_STEPS, random)
-    unknown = linear(vectors, weight, bias)[~course.is_labelled]
-    found = _counts(course.allowed.byte().argmax(dim=1).numpy(), len(bias) - 1)
-    suspects = (_odds(unknown) > _SUSPECT_ODDS).sum(dim=0).numpy()
-    missed = np.minimum(found * (1 / estimated_recall(course, vectors, random) - 1), suspects)
-    bias = bias + _shifts(unknown, missed).clamp(0, -_SUSPECT_ODDS)
+    odds = _odds(linear(vectors, weight, bias)[~course.is_labelled])
+    found, suspects = _found(course.tags, len(bias) - 1), (odds > _SUSPECT_ODDS).sum(dim=0).numpy()
+    missed = np.minimum(found * (1 / recall_by_ranking(course, vectors, random) - 1), suspects)
+    bias[1:] += torch.tensor([*map(_shift, odds.T, missed)]).clamp(0, -_SUSPECT_ODDS)
     trainer.set_head(weight, bias)
 
     pulls = linear(vectors, weight, bias).softmax(dim=1)[:, OUTSIDE_TAG] ** _PULL_POWER
@@ -83,8 +78,8 @@ def _start_from_linear(trainer: Trainer, course: Course, random: np.random.Gener
     return missed / np.maximum(found, 1)
 
 
-def _counts(tags: Array, labels: int) -> Array:
-    return np.bincount(tags, minlength=labels + 1)[1:]
+def _found(tags: torch.Tensor, labels: int) -> Array:
+    return tags.bincount(minlength=labels + 1)[1:].numpy()
 
 
 def _odds(scores: torch.Tensor) -> torch.Tensor:
@@ -93,10 +88,8 @@ def _odds(scores: torch.Tensor) -> torch.Tensor:
     return odds.masked_fill(odds < odds.amax(dim=1, keepdim=True), -torch.inf)
 
 
-def _shifts(scores: torch.Tensor, counts: Array) -> torch.Tensor:
-    """By tag, what to add to the scores so that each label gets so many words. It may be inf."""
-    ranked, shifts = _odds(scores).sort(dim=0, descending=True).values, torch.zeros(len(counts) + 1)
-    for label, count in enumerate(counts.round().astype(int).tolist()):
-        if 0 < count < len(ranked):
-            shifts[label + 1] = -ranked[count - 1 : count + 1, label].mean()
-    return shifts
+def _shift(odds: torch.Tensor, words: float) -> float:
+    """What to add to the odds, so that so many words are above even. It may be infinite."""
+    if not 0 < (count := round(words)) < len(odds):
+        return 0.0
+    return -odds.topk(count + 1).values[-2:].mean().item()

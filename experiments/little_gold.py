@@ -1,0 +1,51 @@
+"""200 annotated sentences and unlabelled text: `synthesize`, then `train --gold`."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import wslabel
+from experiments.data import load
+from experiments.results import remembered
+from wslabel.corpus.annotated import annotated_sentences
+from wslabel.extractor.comparison import compare_sides
+from wslabel.table import format_table
+
+DATA_SETS = "wikigold-weak", "laptopreview-weak", "wikiwars", "ncbi-disease-weak"
+_SENTENCES = 200
+
+
+def measure(data_set: str, seed: int, model: str | None) -> dict[str, float]:
+    train, test = load(data_set, "train"), wslabel.read(load(data_set, "test"))
+    gold = Random(seed).sample([*annotated_sentences(train)], _SENTENCES)
+    texts = wslabel.read([replace(document, spans=None) for document in train])
+    rules = wslabel.synthesize(texts, gold)
+    both = compare_sides(wslabel.train(texts, rules, gold=gold, seed=seed, model=model), test)
+    alone = wslabel.train(texts, gold=gold, seed=seed, model=model).predict(test)
+    reports = {"rules": both["rules"], "gold": wslabel.evaluate(test, alone), "both": both["union"]}
+    return {
+        f"{name}, {match}": 100 * getattr(report, match).f1
+        for match in ("relaxed", "exact")
+        for name, report in reports.items()
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="a JSON Lines file, which a second run reads")
+    parser.add_argument("--sets", nargs="+", choices=DATA_SETS, default=DATA_SETS)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--model")
+    options = parser.parse_args()
+
+    rows = []
+    for name in options.sets:
+        run = remembered(options.results, measure, name, options.seed, options.model)
+        gain = run["both, relaxed"] - max(run["rules, relaxed"], run["gold, relaxed"])
+        rows.append([name, *(f"{score:.1f}" for score in run.values()), f"{gain:+.1f}"])
+    print(format_table([["F1 on test", *run, "relaxed gain"], *rows], left=1))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,9 +1,19 @@
-"""The commands that a page of the manual shows."""
+"""The examples that a page of the manual shows. Those with `>>>` run as doctests."""
 
+import re
 import shlex
 from pathlib import Path
 
 
 def shell_examples(page):
-    lines = (Path(__file__).parents[1] / "docs" / page).read_text("utf-8").splitlines()
-    return [shlex.split(line)[1:] for line in lines if line.startswith("wslabel ")]
+    commands = (line for block in _blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(c, comments=True)[1:] for c in commands if c.startswith("wslabel ")]
+
+
+def python_examples(page):
+    return [block for block in _blocks(page, "python") if not block.startswith(">>>")]
+
+
+def _blocks(page, language):
+    text = (Path(__file__).parents[1] / "docs" / page).read_text("utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.S)

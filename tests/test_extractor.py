@@ -223,6 +223,16 @@ def test_an_edited_folder_is_checked(saved, tmp_path, name, change, message):
         wslabel.load(copy).predict(["an oak"])
 
 
+def test_changed_rules_are_pointed_out(saved, tmp_path, caplog):
+    copy = shutil.copytree(saved, tmp_path / "copy")
+    wslabel.load(copy)
+    assert not caplog.text
+    [rules] = copy.glob("rules/*.yml")
+    rules.write_text(rules.read_text().replace("veto: true", ""))
+    wslabel.load(copy)
+    assert f"{rules.name} has changed" in caplog.text
+
+
 def test_saving_again_keeps_the_users_own_files(extractor, saved, tmp_path):
     copy = shutil.copytree(saved, tmp_path / "copy")
     (copy / "notes.txt").write_text("mine")

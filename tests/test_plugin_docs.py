@@ -7,16 +7,12 @@ import pytest
 import transformers
 
 import wslabel
+from tests.manual import python_examples
 from tests.support import read_jsonl, write_jsonl
 from tests.tiny_model import save_tiny_model
 
 ROOT = Path(__file__).parent.parent
 HUB_NAME = re.compile(r'"(distilbert|dslim|HuggingFaceTB)/[^"]+"')
-
-
-def scripts(page):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
-    return [block for block in blocks if not block.startswith(">>>")]
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +51,7 @@ def test_the_whole_job_is_under_ten_lines_and_its_rules_agree_with_the_peers(
     folder, monkeypatch, capsys
 ):
     monkeypatch.chdir(folder)
-    ours, theirs = scripts("skweak.md")
+    ours, theirs = python_examples("skweak.md")
     assert len(ours.splitlines()) < 10
     extractor, peer = execute(ours)["extractor"], execute(theirs)
     assert re.search(r"(?s)relaxed.*exact F1 [01]\.", capsys.readouterr().out)
@@ -64,7 +60,7 @@ def test_the_whole_job_is_under_ten_lines_and_its_rules_agree_with_the_peers(
     assert [(span.start, span.end) for span in document.spans] == expected != []
 
     extractor.save("extractor")
-    tagger, *voters = scripts("huggingface.md")
+    tagger, *voters = python_examples("huggingface.md")
     assert execute(tagger, transformers=transformers)["tagger"].model.num_labels >= 2
     for script, name, label in zip(voters, ["people", "asked"], ["PERSON", "EVAL"], strict=True):
         made = execute(script, wslabel=wslabel)

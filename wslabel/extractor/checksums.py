@@ -4,8 +4,6 @@ import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from wslabel.errors import WslabelError
-
 _CHUNK_BYTES = 2**20
 
 
@@ -14,13 +12,10 @@ def checksums(folder: Path) -> dict[str, int]:
     return {path.relative_to(folder).as_posix(): _checksum(path) for path in files}
 
 
-def verify(folder: Path, expected: Mapping[str, int]) -> None:
+def changed_file(folder: Path, expected: Mapping[str, int]) -> Path | None:
     """A missing file is left to whatever needs it."""
-    for name, checksum in expected.items():
-        if (path := folder / name).is_file() and _checksum(path) != checksum:
-            raise WslabelError(
-                f"{path} is damaged. Copy the whole extractor folder again, or train a new one."
-            )
+    files = ((folder / name, checksum) for name, checksum in expected.items())
+    return next((path for path, own in files if path.is_file() and _checksum(path) != own), None)
 
 
 def _checksum(path: Path) -> int:

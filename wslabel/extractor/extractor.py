@@ -14,7 +14,7 @@ from wslabel.corpus.cluster import Scheduler
 from wslabel.document import TRAINED_ON, Document
 from wslabel.errors import WslabelError, logger
 from wslabel.extractor.candidates import Candidates, model_spans
-from wslabel.extractor.checksums import checksums
+from wslabel.extractor.checksums import changed_file, checksums
 from wslabel.extractor.manifest import MANIFEST, MODEL_FOLDER, RULES_FOLDER, Manifest
 from wslabel.extractor.model_folder import ModelFolder
 from wslabel.extractor.sentences import by_document
@@ -127,7 +127,8 @@ class Extractor:
                 from wslabel.model.quantizing import add_quantized
 
                 add_quantized(self._model, folder / MODEL_FOLDER)
-            replace(self._manifest, checksums=checksums(folder / MODEL_FOLDER)).write(folder)
+            sums = {part: checksums(folder / part) for part in (RULES_FOLDER, MODEL_FOLDER)}
+            replace(self._manifest, checksums=sums).write(folder)
 
     def _labeller(self) -> Callable[[Shard], WeakLabels]:
         return partial(_weak_labels, self.rules, self._manifest.aggregator)
@@ -187,6 +188,11 @@ def load(path: PathLike, *, trust_code: bool = False) -> Extractor:
         rules_folder = folder / RULES_FOLDER
         if not trust_code:
             refuse_python(rules_folder, "pass --trust-code, or trust_code=True in Python")
+        if changed := changed_file(rules_folder, manifest.checksums.get(RULES_FOLDER, {})):
+            logger.warning(
+                f"{changed} has changed since it was saved. Unless you edited it, copy the whole "
+                "extractor folder again."
+            )
         rules = load_rules(rules_folder)
-    model = ModelFolder(folder.resolve() / MODEL_FOLDER, manifest.checksums)
+    model = ModelFolder(folder.resolve() / MODEL_FOLDER, manifest.checksums.get(MODEL_FOLDER))
     return Extractor(rules, model, manifest)

@@ -23,7 +23,7 @@ class Manifest:
     expects_votes: bool  # whether the training documents brought votes of their own
     # Format 1 has neither of these, and no weights in its policy.
     taught: list[str] = field(default_factory=list)  # fingerprints of gold and dev sentences
-    checksums: dict[str, int] = field(default_factory=dict)  # of the model's files
+    checksums: dict[str, dict[str, int]] = field(default_factory=dict)  # by folder and file
 
     def write(self, folder: Path) -> None:
         stored = {"format": FORMAT_VERSION, **asdict(self)}

@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from wslabel.extractor.checksums import verify
+from wslabel.errors import WslabelError
+from wslabel.extractor.checksums import changed_file
 
 if TYPE_CHECKING:
     from wslabel.model.tagging import Tagging
@@ -26,15 +27,21 @@ class ModelFolder:
     def load(self) -> "Tagging":
         from wslabel.model.saved import load_tagger
 
-        verify(self.path, self._checksums)
+        self._verify()
         return load_tagger(self.path)
 
     def save(self, folder: Path) -> None:
-        verify(self.path, self._checksums)
+        self._verify()
         shutil.copytree(self.path, folder, dirs_exist_ok=True)
 
+    def _verify(self) -> None:
+        if path := changed_file(self.path, self._checksums):
+            raise WslabelError(
+                f"{path} is damaged. Copy the whole extractor folder again, or train a new one."
+            )
+
     def __reduce__(self) -> tuple[object, ...]:
-        verify(self.path, self._checksums)
+        self._verify()
         files = (file for file in self.path.rglob("*") if file.is_file())
         return _unpack, ({f.relative_to(self.path).as_posix(): f.read_bytes() for f in files},)
 

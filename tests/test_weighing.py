@@ -82,9 +82,18 @@ def test_dev_is_silent_on_a_label_that_it_lacks():
 
 
 def test_rules_that_know_the_gold_by_heart_do_not_silence_the_model():
-    trees = extractor([rule("own", "oak"), rule("poor", "road")], {"oak": 0.3, "elm": 0.8})
-    trees.policy = gold_policy(annotated(trees, "an oak by a road", "oak"), ["TREE"])
+    trees = extractor(
+        [rule("own", "oak", precision=0.9), rule("poor", "road")], {"oak": 0.4, "elm": 0.8}
+    )
+    trees.policy = gold_policy(annotated(trees, "an oak by a road", "oak"), ["TREE"], trees.rules)
     assert found(trees, "an oak, a road, an elm") == ["oak", "elm"]
+
+
+@pytest.mark.parametrize(("notes", "expected"), [({}, ["oak"]), ({"precision": 0.9}, [])])
+def test_a_rule_that_gold_bears_out_overrules_the_model_unless_it_was_learned(notes, expected):
+    trees = extractor([rule("r", "oak", **notes)], {"oak": 0.05})
+    trees.policy = gold_policy(annotated(trees, "an oak", "oak"), ["TREE"], trees.rules)
+    assert found(trees, "an oak") == expected
 
 
 @pytest.mark.parametrize(("standing", "expected"), [("wins", ["oak"]), ("dropped", [])])

@@ -13,6 +13,7 @@ from wslabel.corpus.arrays import bounds
 from wslabel.extractor.gold import Annotated, sentences_in
 from wslabel.extractor.sentences import Sentence
 from wslabel.output import PathLike
+from wslabel.rules import Rules
 
 if TYPE_CHECKING:
     from wslabel.model.training import Settings, Trainer
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Lessons:
+    rules: Rules
     weak: list[Sentence]
     gold: list[Annotated]
     dev: list[Annotated]

@@ -11,6 +11,8 @@ from wslabel.extractor.union import UnionPolicy
 if TYPE_CHECKING:
     from wslabel.model.tagger import Tagger
 
+_GOLD_LEANING = 1.0  # a model that knows its gold by heart is too wary of new words
+
 
 def teach(lessons: Lessons) -> tuple["Tagger", UnionPolicy]:
     from wslabel.model.training import GOLD, Settings
@@ -22,7 +24,8 @@ def teach(lessons: Lessons) -> tuple["Tagger", UnionPolicy]:
     if lessons.gold:
         gold = [sentence.gold_example() for sentence in sentences_in(lessons.gold)]
         trainer.learn(gold, GOLD, lessons.epochs)
-        policy = gold_policy(lessons.gold, labels)
+        trainer.lean(_GOLD_LEANING)
+        policy = gold_policy(lessons.gold, labels, lessons.rules)
     else:
         assert missed is not None
         policy = weak_policy(dict(zip(labels, missed.tolist())), lessons.weak)

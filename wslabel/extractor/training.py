@@ -78,7 +78,9 @@ def train(
     dev_parts = without_gold(dev_parts, gold_sentences)
     if model is None:
         model = DEFAULT_MODEL if language_of(texts.pipeline) == ENGLISH else MULTILINGUAL_MODEL
-    lessons = Lessons(weak, gold_parts, dev_parts, labels, model, epochs, random, checkpoint)
+    lessons = Lessons(
+        loaded, weak, gold_parts, dev_parts, labels, model, epochs, random, checkpoint
+    )
     _describe(lessons, texts.token_count)
 
     tagger, policy = teach(lessons)

@@ -1,5 +1,6 @@
 """Choose the union's policy: from what the rules are thought to miss, from gold, and from dev."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import log
@@ -11,17 +12,24 @@ import numpy as np
 from wslabel.corpus.arrays import Array
 from wslabel.extractor.candidates import Candidates
 from wslabel.extractor.evidence import all_evidence, rule_evidence
-from wslabel.extractor.gold import Annotated
+from wslabel.extractor.gold import Annotated, sentences_in
 from wslabel.extractor.sentences import Sentence
-from wslabel.extractor.starting_weights import GOLD_WEIGHTS, MODEL_PER_LOG_MISSED, WEAK_WEIGHTS
+from wslabel.extractor.starting_weights import (
+    GOLD_WEIGHTS,
+    MODEL_PER_LOG_MISSED,
+    TRUST_PER_ODDS,
+    WEAK_WEIGHTS,
+)
 from wslabel.extractor.union import UnionPolicy, place
 from wslabel.extractor.weighing import fitted_weights, weighed_spans
+from wslabel.rules import Rules
 
 if TYPE_CHECKING:
     from wslabel.model.tagging import Tagging
 
 _GOLD_THRESHOLD = 0.4  # a span raises F1 if its chance is over half of F1
 _USUAL_PRECISION = 0.85
+_UNSEEN_SPANS = 5  # rules that find all of a little gold still miss some
 
 
 def weak_policy(missed_per_found: Mapping[str, float], weak: Sequence[Sentence]) -> UnionPolicy:
@@ -34,20 +42,39 @@ def weak_policy(missed_per_found: Mapping[str, float], weak: Sequence[Sentence])
     return UnionPolicy(round(half_f1, 2), "yields", weights=weights)
 
 
-def gold_policy(gold: Sequence[Annotated], labels: Sequence[str]) -> UnionPolicy:
+def gold_policy(gold: Sequence[Annotated], labels: Sequence[str], rules: Rules) -> UnionPolicy:
     """The model decides, and a rule sways it as far as the rule is right on the gold.
 
-    The model has learned that gold, and the rules may have too. So neither is judged by what
-    it misses there.
+    The model has learned that gold, so it cannot be judged there. Nor can a rule that states its
+    precision, which `synthesize` learned from annotations, most likely from these.
     """
     cases = []
     for part in gold:
         nothing = np.eye(1, len(labels) + 1).repeat(part.weak.votes.shard.token_count, axis=0)
         candidates = Candidates(part.weak, labels, nothing)
         cases.append((rule_evidence(candidates), *_verdicts(candidates, part, gold)))
-    return UnionPolicy(
-        _GOLD_THRESHOLD, "weighed", weights={**fitted_weights(cases, {}), **GOLD_WEIGHTS}
-    )
+    fitted = fitted_weights(cases, {})
+    usual = fitted.pop("rules", 0.0)
+    learned = {rule.name for rule in rules if "precision" in rule.notes}
+    weights = dict(GOLD_WEIGHTS)
+    for label, share in _missed_shares(gold, learned).items():
+        # The more the rules find, the more their silence says.
+        weights[f"model: label {label}"] = round(log(share), 3)
+    for name, own in fitted.items():
+        odds = max(usual + own, 0.0)
+        is_learned = name.removeprefix("rule ") in learned
+        weights[name] = round(min(odds, 1.0) if is_learned else TRUST_PER_ODDS * odds, 3)
+    return UnionPolicy(_GOLD_THRESHOLD, "weighed", weights=weights)
+
+
+def _missed_shares(gold: Sequence[Annotated], ignored_rules: set[str]) -> dict[str, float]:
+    """By label, the share of the gold spans that are no weak label of the other rules."""
+    spans, found = Counter[str](), Counter[str]()
+    for sentence in sentences_in(gold):
+        ruled = {place(span) for span in sentence.weak if not ignored_rules >= {*span.sources}}
+        spans.update(span.label for span in sentence.gold)
+        found.update(span.label for span in sentence.gold if place(span) in ruled)
+    return {label: 1 - found[label] / (count + _UNSEEN_SPANS) for label, count in spans.items()}
 
 
 def dev_policy(dev: Sequence[Annotated], tagger: "Tagging", start: UnionPolicy) -> UnionPolicy:

@@ -12,7 +12,7 @@ import torch
 from wslabel.model.batching import length_sorted_batches, padded
 from wslabel.model.checkpoint import Checkpoint
 from wslabel.model.course import Course
-from wslabel.model.examples import Example
+from wslabel.model.examples import OUTSIDE_TAG, Example
 from wslabel.model.frozen import FrozenHalf
 from wslabel.model.hardware import seeded
 from wslabel.model.linear import start_bias
@@ -145,6 +145,10 @@ class Trainer:
 
     def set_head(self, weight: torch.Tensor, bias: torch.Tensor) -> None:
         self._head.load_state_dict({"weight": weight, "bias": bias})
+
+    def lean(self, odds: float) -> None:
+        """Add to the log odds of every label against outside."""
+        self._head.bias.detach()[OUTSIDE_TAG + 1 :] += odds
 
     def _log_probabilities(self, batch: list[Window]) -> torch.Tensor:
         with self._frozen.remembering(batch) if self._frozen else nullcontext():

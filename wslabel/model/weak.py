@@ -54,9 +54,7 @@ def _balance(trainer: Trainer, course: Course, scores: torch.Tensor, missed: Arr
     odds, found = _odds(scores).amax(dim=1), _found(course.tags[: len(scores)], len(missed))
     # Variety says nothing of the unknown words, so it may not push the model past its own view.
     shift = max(_shift(odds, found @ (1 + missed)), min(_shift(odds, found @ (1 + guessed)), 0.0))
-    weight, bias = trainer.head()
-    bias[1:] += min(max(shift, -_MAX_SHIFT), _MAX_SHIFT)
-    trainer.set_head(weight, bias)
+    trainer.lean(min(max(shift, -_MAX_SHIFT), _MAX_SHIFT))
     return guessed
 
 

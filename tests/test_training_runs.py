@@ -16,7 +16,7 @@ import wslabel
 from wslabel.aggregate import Aggregator
 from wslabel.extractor import poster
 from wslabel.extractor.union import UnionPolicy
-from wslabel.model import checkpoint, quantizing
+from wslabel.model import checkpoint, hardware, quantizing
 from wslabel.model.progress import watching
 from wslabel.model.quantized import QuantizedTagger
 
@@ -93,6 +93,12 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
     more_steps, resumed = steps_of_training(**options)
     assert more_steps == left and torch.equal(resumed, weights)
     assert not any(tmp_path.iterdir())
+
+
+def test_training_in_bfloat16(tmp_path, monkeypatch):
+    monkeypatch.setattr(hardware, "_has_bfloat16", lambda _: True)  # torch can emulate it
+    extractor = wslabel.train(TEXTS, RULE, model=save_tiny_model(tmp_path, layers=2))
+    assert places(extractor.predict(["the old Oak"])) == [[(8, 11, ("model",))]]
 
 
 def test_another_runs_checkpoint_is_not_resumed(model, tmp_path, monkeypatch):

@@ -74,6 +74,12 @@ def test_dev_drops_a_poor_rule_and_takes_the_better_rules_bounds():
     assert found(trees, text) == ["oak", "elm"]
 
 
+def test_a_dev_set_with_nothing_right_does_not_let_everything_in():
+    trees = extractor([rule("poor", "road")], {})
+    trees.policy = dev_policy(annotated(trees, "a yew", "yew"), trees.tagger, trees.policy)
+    assert found(trees, "a big lake (BL)") == []
+
+
 def test_dev_is_silent_on_a_label_that_it_lacks():
     trees = extractor([rule("trees", "oak"), rule("birds", "wren", label="BIRD")], {"oak": 0.99})
     dev = annotated(trees, "a wren in an oak", "oak")

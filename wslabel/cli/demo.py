@@ -34,8 +34,8 @@ def demo(model: ModelName = DEFAULT_MODEL) -> None:
         for span in letter.spans
         if span.sources == (MODEL_SOURCE,)
     ]
-    print(f"\n3. In {len(test)} new letters, the model adds or extends {len(added)} spans.\n")
-    print(*added[:_EXAMPLES], sep="\n")
+    print(f"\n3. In {len(test)} new letters the model adds {len(added)} spans. The surest:\n")
+    print(*sorted(added, reverse=True)[:_EXAMPLES], sep="\n")
     print("\n4. Scores against those letters' labels.\n")
     print(format_comparison({side: wslabel.evaluate(test, own) for side, own in sides.items()}))
 

@@ -85,7 +85,8 @@ def model_spans(weak: WeakLabels, labels: Sequence[str], probabilities: Array) -
     """What the model finds by itself, less what is vetoed."""
     found = decode(probabilities, labels, weak.votes.shard.sentence_starts)
     rows = np.array([(p.start, p.end, labels.index(p.label)) for p in found], np.int64)
-    allowed = compress(found, ~_are_vetoed(weak, labels, tuple(rows.reshape(-1, 3).T)))
+    starts, ends, numbers = rows.reshape(-1, 3).T
+    allowed = compress(found, ~_are_vetoed(weak, labels, (starts, ends, numbers)))
     return [Span(p.start, p.end, p.label, (MODEL_SOURCE,), p.confidence) for p in allowed]
 
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from wslabel.model.tagging import Tagging
 
 _GOLD_THRESHOLD = 0.4  # a span raises F1 if its chance is over half of F1
+_LEAST_THRESHOLD = 0.1  # or a dev set on which nothing is right would let everything in
 _USUAL_PRECISION = 0.85
 _UNSEEN_SPANS = 5  # rules that find all of a little gold still miss some
 
@@ -90,7 +91,8 @@ def dev_policy(dev: Sequence[Annotated], tagger: "Tagging", start: UnionPolicy) 
         found += part.covers(np.array([span.start for span in spans], np.int64)).sum()
         right += len({*map(place, spans)} & part.places)
     half_f1 = right / (found + sum(len(part.places) for part in dev))
-    return replace(start, threshold=round(float(half_f1), 2), default="weighed", weights=weights)
+    threshold = max(round(float(half_f1), 2), _LEAST_THRESHOLD)
+    return replace(start, threshold=threshold, default="weighed", weights=weights)
 
 
 def _verdicts(

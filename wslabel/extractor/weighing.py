@@ -31,9 +31,10 @@ def weighed_spans(candidates: Candidates, weights: Weights) -> list[Span]:
             kept.append(row)
     kept.sort()
     chances = (1 / (1 + np.exp(-scores[kept].clip(-30, 30)))).round(4).tolist()
+    found = zip((places[row] for row in kept), candidates.sources(kept), chances)
     return [
-        Span(*places[row][:2], candidates.labels[places[row][2]], sources, chance)
-        for row, sources, chance in zip(kept, candidates.sources(kept), chances)
+        Span(start, end, candidates.labels[n], sources, chance)
+        for (start, end, n), sources, chance in found
     ]
 
 

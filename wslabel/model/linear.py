@@ -34,7 +34,8 @@ def fit_linear(
     scale = _LENGTH / vectors[:_BATCH_WORDS].norm(dim=1).mean()
     weight = torch.zeros(tags, vectors.shape[1], requires_grad=True)
     bias = start_bias(tags, 1 - allowed[:, OUTSIDE_TAG].float().mean().item()).requires_grad_()
-    optimizer = torch.optim.Adam([{"params": weight, "weight_decay": _DECAY}, {"params": bias}])
+    optimizer = torch.optim.Adam([weight], weight_decay=_DECAY)
+    optimizer.add_param_group({"params": [bias], "weight_decay": 0.0})
     for step in range(steps):
         for group in optimizer.param_groups:
             group["lr"] = _RATE * (1 - step / steps)

@@ -1,13 +1,11 @@
 """200 annotated sentences and unlabelled text: `synthesize`, then `train --gold`."""
 
-import argparse
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import wslabel
 from experiments.data import load
-from experiments.results import remembered
+from experiments.results import remembered, resumable_parser
 from wslabel.corpus.annotated import annotated_sentences
 from wslabel.extractor.comparison import compare_sides
 from wslabel.table import format_table
@@ -32,11 +30,8 @@ def measure(data_set: str, seed: int, model: str | None) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="a JSON Lines file, which a second run reads")
-    parser.add_argument("--sets", nargs="+", choices=DATA_SETS, default=DATA_SETS)
+    parser = resumable_parser(__doc__, DATA_SETS)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--model")
     options = parser.parse_args()
 
     rows = []

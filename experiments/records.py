@@ -1,13 +1,11 @@
 """The weak-supervision benchmarks: their labeling functions as votes, and no training gold."""
 
-import argparse
 from dataclasses import replace
-from pathlib import Path
 from statistics import mean
 
 import wslabel
 from experiments.data import WEAK_SETS, load
-from experiments.results import remembered
+from experiments.results import remembered, resumable_parser
 from wslabel.aggregate import Aggregator
 from wslabel.corpus import Reading
 from wslabel.extractor.comparison import compare_sides
@@ -32,11 +30,8 @@ def measure(data_set: str, seed: int, model: str | None) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="a JSON Lines file, which a second run reads")
-    parser.add_argument("--sets", nargs="+", choices=WEAK_SETS, default=WEAK_SETS)
+    parser = resumable_parser(__doc__, WEAK_SETS)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--model")
     options = parser.parse_args()
 
     rows = []

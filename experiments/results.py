@@ -1,9 +1,18 @@
 """Keep the results of a long experiment as they come, so that a second run does only the rest."""
 
+import argparse
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+
+
+def resumable_parser(description: str | None, data_sets: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("results", type=Path, help="a JSON Lines file, which a second run reads")
+    parser.add_argument("--sets", nargs="+", choices=data_sets, default=data_sets)
+    parser.add_argument("--model")
+    return parser
 
 
 def remembered(path: Path, measure: Callable[..., dict[str, float]], *job: Any) -> dict[str, float]:

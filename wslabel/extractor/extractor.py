@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -17,7 +16,7 @@ from wslabel.extractor.candidates import Candidates, model_spans
 from wslabel.extractor.checksums import changed_file, checksums
 from wslabel.extractor.manifest import MANIFEST, MODEL_FOLDER, RULES_FOLDER, Manifest
 from wslabel.extractor.model_folder import ModelFolder
-from wslabel.extractor.sentences import by_document
+from wslabel.extractor.sentences import by_document, sentence_words
 from wslabel.extractor.taught import mostly_taught
 from wslabel.extractor.union import UnionPolicy
 from wslabel.extractor.weighing import weighed_spans
@@ -144,8 +143,7 @@ class Extractor:
         return documents, bool(weak.votes.shard.voters)
 
     def _probabilities(self, weak: WeakLabels) -> Array:
-        words, starts = weak.votes.shard.words(), weak.votes.shard.sentence_starts.tolist()
-        return self.tagger.word_probabilities([words[first:end] for first, end in pairwise(starts)])
+        return self.tagger.word_probabilities(sentence_words(weak.votes.shard))
 
     def _documents(
         self, weak: WeakLabels, probabilities: Array, side: str, tokenized: bool = False

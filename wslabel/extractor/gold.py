@@ -1,7 +1,7 @@
 """Read annotated documents, and say where their spans had to change."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -43,12 +43,15 @@ class Annotated:
         starts = self.weak.votes.shard.sentence_starts
         return np.isin(containing(starts, tokens), [*self.sentences])
 
+    def untagged(self, labels: Sequence[str]) -> Array:
+        """The (tokens, tags) of a model that finds nothing."""
+        return np.eye(1, len(labels) + 1).repeat(self.weak.votes.shard.token_count, axis=0)
+
     def tagged(self, tagger: "Tagging") -> Array:
         """The model's (tokens, tags), with outside wherever nothing is annotated."""
-        tokens = np.arange(self.weak.votes.shard.token_count)
-        probabilities = np.eye(1, len(tagger.labels) + 1).repeat(len(tokens), axis=0)
+        probabilities = self.untagged(tagger.labels)
         words = [sentence.words for sentence in self.sentences.values()]
-        probabilities[self.covers(tokens)] = tagger.word_probabilities(words)
+        probabilities[self.covers(np.arange(len(probabilities)))] = tagger.word_probabilities(words)
         return probabilities
 
 

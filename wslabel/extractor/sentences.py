@@ -47,6 +47,11 @@ def sentences_of(
     ]
 
 
+def sentence_words(shard: Shard) -> list[list[str]]:
+    words = shard.words()
+    return [words[first:end] for first, end in pairwise(shard.sentence_starts.tolist())]
+
+
 def by_document(shard: Shard, spans: Sequence[Span]) -> list[list[Span]]:
     """Spans of the shard's tokens, as spans of characters in each document."""
     starts, ends = np.array([(span.start, span.end) for span in spans], np.int64).reshape(-1, 2).T

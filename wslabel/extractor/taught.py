@@ -2,12 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 import numpy as np
 
 from wslabel.corpus import Shard
 from wslabel.corpus.arrays import Array, containing
+from wslabel.extractor.sentences import sentence_words
 
 
 def fingerprints(sentences: Iterable[Sequence[str]]) -> list[str]:
@@ -18,8 +18,7 @@ def fingerprints(sentences: Iterable[Sequence[str]]) -> list[str]:
 
 def mostly_taught(shard: Shard, taught: frozenset[str]) -> Array:
     """The numbers of the documents with most of their words in taught sentences."""
-    words, starts = shard.words(), shard.sentence_starts
-    sentences = (words[first:end] for first, end in pairwise(starts.tolist()))
+    sentences, starts = sentence_words(shard), shard.sentence_starts
     is_taught = np.array([own in taught for own in fingerprints(sentences)], bool)
     owners = containing(shard.document_starts, starts[:-1])
     known = np.bincount(owners, np.diff(starts) * is_taught, len(shard))

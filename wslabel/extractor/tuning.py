@@ -51,8 +51,7 @@ def gold_policy(gold: Sequence[Annotated], labels: Sequence[str], rules: Rules) 
     """
     cases = []
     for part in gold:
-        nothing = np.eye(1, len(labels) + 1).repeat(part.weak.votes.shard.token_count, axis=0)
-        candidates = Candidates(part.weak, labels, nothing)
+        candidates = Candidates(part.weak, labels, part.untagged(labels))
         cases.append((rule_evidence(candidates), *_verdicts(candidates, part, gold)))
     fitted = fitted_weights(cases, {})
     usual = fitted.pop("rules", 0.0)

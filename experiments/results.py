@@ -15,7 +15,7 @@ def resumable_parser(description: str | None, data_sets: Sequence[str]) -> argpa
     return parser
 
 
-def remembered(path: Path, measure: Callable[..., dict[str, float]], *job: Any) -> dict[str, float]:
+def remembered(path: Path, measure: Callable[..., dict[str, Any]], *job: Any) -> dict[str, Any]:
     path.touch()
     done = dict(map(json.loads, path.read_bytes().splitlines()))
     if (key := repr(job)) not in done:

@@ -23,13 +23,16 @@ def union_spans(first: Iterable[AnySpan], second: Iterable[AnySpan] = ()) -> lis
     [(0, 3, 'ORG'), (3, 4, 'LOC')]
     """
     # The sort is stable, so ties keep `first` ahead of `second`.
-    longest_first = sorted([*first, *second], key=lambda span: span[0] - span[1])
-    taken = bytearray(max((span[1] for span in longest_first), default=0))
+    return first_come(sorted([*first, *second], key=lambda span: span[0] - span[1]))
+
+
+def first_come(spans: Sequence[AnySpan]) -> list[AnySpan]:
+    """Each span that overlaps none that was kept before it, sorted by start."""
+    taken = bytearray(max((span[1] for span in spans), default=0))
     kept = []
-    for span in longest_first:
+    for span in spans:
         start, end = span[:2]
-        # No kept span is shorter, so one that overlaps this span covers one of its ends.
-        if not (taken[start] or taken[end - 1]):
+        if taken.find(1, start, end) < 0:
             taken[start:end] = b"\1" * (end - start)
             kept.append(span)
     return sorted(kept, key=lambda span: span[0])

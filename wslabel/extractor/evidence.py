@@ -17,7 +17,8 @@ Evidence = tuple[str, Array, Array | float]  # a name, the candidates that have 
 
 def all_evidence(candidates: Candidates) -> Iterator[Evidence]:
     """A name that starts with "rules:" is of spans that a rule gave, and "model:" of the rest."""
-    measures = _support(candidates) | _model_odds(candidates) | _spelling(candidates)
+    odds = _odds(candidates.scores, len(candidates.labels))
+    measures = _support(candidates) | _model_odds(candidates, odds) | _spelling(candidates)
     for side, is_on_side in [("rules", candidates.is_ruled), ("model", ~candidates.is_ruled)]:
         rows = np.flatnonzero(is_on_side)
         yield from ((f"{side}: {name}", rows, values[rows]) for name, values in measures.items())
@@ -25,7 +26,7 @@ def all_evidence(candidates: Candidates) -> Iterator[Evidence]:
             yield f"{side}: label {candidates.labels[label]}", own, 1.0
     yield "model", np.flatnonzero(~candidates.is_ruled), 1.0
     yield from rule_evidence(candidates)
-    yield from _short_form_evidence(candidates)
+    yield from _short_form_evidence(candidates, odds)
 
 
 def rule_evidence(candidates: Candidates) -> Iterator[Evidence]:
@@ -55,18 +56,16 @@ def _support(candidates: Candidates) -> dict[str, Array]:
     }
 
 
-def _model_odds(candidates: Candidates) -> dict[str, Array]:
+def _model_odds(candidates: Candidates, by_token: Array) -> dict[str, Array]:
     """A new word is one without a weak label."""
     lengths = candidates.end - candidates.start
     owners, tokens = spread(candidates.start, candidates.end)
     firsts, labels = bounds(lengths)[:-1], candidates.label[owners]
-    odds, is_new = _odds(candidates.scores, tokens, labels), candidates.weak_labels[tokens] < 0
+    odds, is_new = by_token[tokens, labels], candidates.weak_labels[tokens] < 0
     least = np.minimum.reduceat(odds, firsts)
-    before, after = (
-        _beyond(candidates, candidates.start, -1),
-        _beyond(candidates, candidates.end, 0),
-    )
-    in_document = _odds(_scores_by_word(candidates), tokens, labels)
+    before = _beyond(candidates, by_token, candidates.start, -1)
+    after = _beyond(candidates, by_token, candidates.end, 0)
+    in_document = _odds(_scores_by_word(candidates), len(candidates.labels))[tokens, labels]
     new_words = np.maximum(np.bincount(owners, is_new), 1)
     return {
         "mean odds": np.bincount(owners, odds) / lengths,
@@ -91,12 +90,12 @@ def _spelling(candidates: Candidates) -> dict[str, Array]:
     }
 
 
-def _short_form_evidence(candidates: Candidates) -> Iterator[Evidence]:
+def _short_form_evidence(candidates: Candidates, by_token: Array) -> Iterator[Evidence]:
     rows, (starts, ends) = candidates.shortened, candidates.long_forms
     owners, tokens = spread(starts, ends)
     labels = candidates.label[rows][owners]
     unruled_words = np.bincount(owners, candidates.weak_labels[tokens] != labels)
-    odds = np.bincount(owners, _odds(candidates.scores, tokens, labels)) / (ends - starts)
+    odds = np.bincount(owners, by_token[tokens, labels]) / (ends - starts)
     yield "short form", rows, 1.0
     yield "short form: of a rule's span", rows, unruled_words == 0
     yield "short form: odds of the long", rows, odds
@@ -107,11 +106,10 @@ def _sums(candidates: Candidates, by_token: Array) -> Array:
     return totals[candidates.end] - totals[candidates.start]
 
 
-def _beyond(candidates: Candidates, edges: Array, step: int) -> Array:
+def _beyond(candidates: Candidates, by_token: Array, edges: Array, step: int) -> Array:
     """The odds of each candidate's label at the word beyond its edge."""
     is_inner = ~np.isin(edges, candidates.shard.sentence_starts)
-    odds = _odds(candidates.scores, (edges + step) * is_inner, candidates.label)
-    return np.where(is_inner, odds, -_SURE_ODDS)
+    return np.where(is_inner, by_token[(edges + step) * is_inner, candidates.label], -_SURE_ODDS)
 
 
 def _scores_by_word(candidates: Candidates) -> Array:
@@ -124,12 +122,11 @@ def _scores_by_word(candidates: Candidates) -> Array:
     return (sums / np.bincount(groups)[:, None])[groups]
 
 
-def _odds(scores: Array, tokens: Array, labels: Array) -> Array:
-    """The log odds of each label against its token's best other tag; 0 if it is not learned."""
-    is_learned = labels + 1 < scores.shape[1]
-    own = scores[tokens, (labels + 1) * is_learned]
-    second, best = np.sort(scores, axis=1)[tokens, -2:].T
-    return (own - np.where(own == best, second, best)).clip(-_SURE_ODDS, _SURE_ODDS) * is_learned
+def _odds(scores: Array, labels: int) -> Array:
+    """(tokens, labels): the log odds against the best other tag; 0 for a label not learned."""
+    own, (second, best) = scores[:, 1:], np.hsplit(np.sort(scores, axis=1)[:, -2:], 2)
+    odds = (own - np.where(own == best, second, best)).clip(-_SURE_ODDS, _SURE_ODDS)
+    return np.pad(odds, [(0, 0), (0, labels - odds.shape[1])])
 
 
 def _groups(keys: Array, rows: Array) -> Iterator[tuple[int, Array]]:

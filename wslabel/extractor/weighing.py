@@ -8,6 +8,7 @@ from wslabel.corpus.arrays import Array
 from wslabel.document import Span
 from wslabel.extractor.candidates import Candidates
 from wslabel.extractor.evidence import Evidence, all_evidence, is_odds
+from wslabel.spans import first_come
 
 Weights = Mapping[str, float]
 
@@ -22,19 +23,15 @@ def weighed_spans(candidates: Candidates, weights: Weights) -> list[Span]:
     for name, rows, values in all_evidence(candidates):
         scores[rows] += weights.get(name, 0.0) * values
     order = np.argsort(-scores, kind="stable")
-    places = [*zip(candidates.start.tolist(), candidates.end.tolist(), candidates.label.tolist())]
-    taken, kept = bytearray(int(candidates.end.max())), []
-    for row in order[~candidates.is_vetoed[order]].tolist():
-        start, end, _ = places[row]
-        if taken.find(1, start, end) < 0:
-            taken[start:end] = b"\1" * (end - start)
-            kept.append(row)
-    kept.sort()
-    chances = (1 / (1 + np.exp(-scores[kept].clip(-30, 30)))).round(4).tolist()
-    found = zip((places[row] for row in kept), candidates.sources(kept), chances)
+    order = order[~candidates.is_vetoed[order]]
+    columns = candidates.start[order], candidates.end[order], candidates.label[order], order
+    kept = first_come(np.column_stack(columns).tolist())
+    chosen = [row for *_, row in kept]
+    chances = (1 / (1 + np.exp(-scores[chosen].clip(-30, 30)))).round(4).tolist()
+    found = zip(kept, candidates.sources(chosen), chances)
     return [
-        Span(start, end, candidates.labels[n], sources, chance)
-        for (start, end, n), sources, chance in found
+        Span(start, end, candidates.labels[label], sources, chance)
+        for (start, end, label, _), sources, chance in found
     ]
 
 

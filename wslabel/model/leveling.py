@@ -47,7 +47,7 @@ def leveled(tagger: Tagger, sentences: Sequence[Sequence[str]]) -> Any:
     modules = tagger.network.named_modules()
     hooks = [watch(name, module) for name, module in modules if type(module) is torch.nn.Linear]
     try:
-        tagger.predict(sentences)
+        tagger.word_probabilities(sentences)
     finally:
         for hook in hooks:
             hook.remove()

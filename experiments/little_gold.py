@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from random import Random
+from statistics import mean
 
 import wslabel
 from experiments.data import load
@@ -31,15 +32,18 @@ def measure(data_set: str, seed: int, model: str | None) -> dict[str, float]:
 
 def main() -> None:
     parser = resumable_parser(__doc__, DATA_SETS)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
 
     rows = []
     for name in options.sets:
-        run = remembered(options.results, measure, name, options.seed, options.model)
+        jobs = [(name, seed, options.model) for seed in range(options.seeds)]
+        runs = [remembered(options.results, measure, *job) for job in jobs]
+        run = {column: mean(own[column] for own in runs) for column in runs[0]}
         gain = run["both, relaxed"] - max(run["rules, relaxed"], run["gold, relaxed"])
         rows.append([name, *(f"{score:.1f}" for score in run.values()), f"{gain:+.1f}"])
-    print(format_table([["F1 on test", *run, "relaxed gain"], *rows], left=1))
+    print(f"F1 on test, the mean of {options.seeds} draws")
+    print(format_table([["data set", *run, "relaxed gain"], *rows], left=1))
 
 
 if __name__ == "__main__":

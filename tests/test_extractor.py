@@ -115,6 +115,12 @@ def test_gold_overrules_a_poor_rule(model):
     assert len(spans(extractor, "an oak near the road", "rules")) == 2
 
 
+def test_a_little_gold_overrules_rules_that_find_none_of_it(model):
+    rule = {"name": "poor", "label": "TREE", "terms": ["road"]}
+    extractor = wslabel.train(TEXTS, rule, gold=annotated(TEXTS[:30]), model=model)
+    assert spans(extractor, "an oak near the road") == [(3, 6, "TREE", ("model",))]
+
+
 def test_dev_sets_the_policy_and_teaches_nothing(model):
     vote = {"start": 0, "end": 2, "label": "TREE", "source": "poor"}
     dev = [{"text": "we saw the road", "spans": [[11, 15, "TREE"]], "votes": [vote]}] * 20

@@ -21,6 +21,7 @@ from wslabel.model.examples import Example
 from wslabel.model.loss import partial_label_loss
 from wslabel.model.progress import Progress
 from wslabel.model.recall import recall_by_ranking, recall_by_variety
+from wslabel.model.student import learn_from_teachers
 from wslabel.model.tagger import Tagger
 from wslabel.model.training import Trainer
 from wslabel.model.weak import learn_weak_labels
@@ -124,6 +125,23 @@ def test_a_sure_model_may_keep_an_unknown_word_but_not_a_vetoed_one():
     assert loss() == pytest.approx(1, abs=0.01)
     assert loss((0, 1, "B")) == pytest.approx(1, abs=0.01)
     assert loss((0, 1, "A")) > 10
+
+
+def test_a_student_follows_the_surer_teacher_and_the_gold(tiny_model):
+    def teacher(**chances):
+        def word_probabilities(texts):
+            trees = [chances.get(word, 0.01) for words in texts for word in words]
+            return np.array([[0.99 - tree, 0.01, tree] for tree in trees], np.float32)
+
+        return SimpleNamespace(word_probabilities=word_probabilities)
+
+    teachers = [teacher(oak=0.98, elm=0.4, ash=0.6), teacher(oak=0.4, elm=0.98, ash=0.02)]
+    texts = [["\u200b", *words] for words in sentences(200, TREES)]
+    gold = [*map(example, sentences(40, ["Lyon"]))]
+    student = Tagger.pretrained(tiny_model, ["CITY", "TREE"])
+    learn_from_teachers(Trainer(student), teachers, texts, gold, epochs=30)
+    words = ["oak", "la", "ash", "la", "elm", "la", "Lyon"]
+    assert found(student, words) == [(0, 1, "TREE"), (4, 5, "TREE"), (6, 7, "CITY")]
 
 
 def test_a_seed_fixes_the_model_and_leaves_global_state_alone(tiny_model):

@@ -1,4 +1,4 @@
-"""The poster's recipe, resuming a run, and the 8-bit copy of the model."""
+"""The poster's recipe, the student, resuming a run, and the 8-bit copy of the model."""
 
 import logging
 import shutil
@@ -21,6 +21,7 @@ from wslabel.model.progress import watching
 from wslabel.model.quantized import QuantizedTagger
 
 RULE = {"name": "trees", "label": "TREE", "terms": TREES, "case_sensitive": True}
+LEARNED_RULE = RULE | {"precision": 0.9}
 TEXTS = [" ".join(words) for words in sentences(200, [*TREES, "road"])]
 GOLD = [{"text": "we saw an oak", "spans": [[10, 13, "TREE"]]}] * 20
 
@@ -66,7 +67,7 @@ def test_the_poster_keeps_its_best_trial_and_unites_plainly(model, caplog):
     assert -np.log(rows[range(5), [0, 1, 0, 0, 0]]).mean() == pytest.approx(min(losses), rel=0.01)
 
 
-def steps_of_training(stop_after=None, **options):
+def steps_of_training(stop_after=None, rule=RULE, **options):
     steps = []
 
     def watch(title, *_):
@@ -75,7 +76,7 @@ def steps_of_training(stop_after=None, **options):
             raise KeyboardInterrupt
 
     with watching(watch):
-        network = wslabel.train(TEXTS, RULE, gold=GOLD, epochs=2, **options).tagger.network
+        network = wslabel.train(TEXTS, rule, gold=GOLD, epochs=2, **options).tagger.network
     return len(steps), torch.cat([weight.ravel() for weight in network.parameters()])
 
 
@@ -93,6 +94,33 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
     more_steps, resumed = steps_of_training(**options)
     assert more_steps == left and torch.equal(resumed, weights)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_run_resumes_in_the_student(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN", 0)
+    options = {"model": model, "rule": LEARNED_RULE, "checkpoint": tmp_path / "x"}
+    steps, weights = steps_of_training(**options)
+    with pytest.raises(KeyboardInterrupt):
+        steps_of_training(steps - 3, **options)
+    more_steps, resumed = steps_of_training(**options)
+    assert more_steps == 3 and torch.equal(resumed, weights)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("rule", "copies", "has_student"),
+    [
+        (LEARNED_RULE, 1, True),
+        (RULE | {"terms": ["elm"]}, 1, True),
+        (RULE, 1, False),
+        (LEARNED_RULE, 10, False),
+    ],
+)
+def test_a_student_learns_where_rules_are_poor_and_gold_is_little(model, rule, copies, has_student):
+    titles = set()
+    with watching(lambda title, *_: titles.add(title)):
+        wslabel.train(TEXTS, rule, gold=GOLD * copies, model=model, epochs=1)
+    assert ("Learning from both models" in titles) == has_student
 
 
 def test_training_in_bfloat16(tmp_path, monkeypatch):

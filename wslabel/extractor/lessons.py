@@ -28,6 +28,7 @@ class Lessons:
     labels: list[str]
     model: PathLike
     epochs: int | None
+    seed: int
     random: np.random.Generator
     checkpoint: PathLike | None
     _checkpoints: list[Path] = field(default_factory=list)

@@ -47,6 +47,10 @@ def sentences_of(
     ]
 
 
+def word_count(sentences: Iterable[Sentence]) -> int:
+    return sum(len(sentence.words) for sentence in sentences)
+
+
 def sentence_words(shard: Shard) -> list[list[str]]:
     words = shard.words()
     return [words[first:end] for first, end in pairwise(shard.sentence_starts.tolist())]

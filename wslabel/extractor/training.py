@@ -1,7 +1,5 @@
 """From texts, rules and gold to an extractor."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from wslabel.aggregate import WeakLabels, fit_aggregator
@@ -15,7 +13,7 @@ from wslabel.extractor.gold import Annotated, read_gold, sentences_in
 from wslabel.extractor.lessons import Lessons, first_words
 from wslabel.extractor.manifest import Manifest
 from wslabel.extractor.recipe import teach as teach_by_default
-from wslabel.extractor.sentences import Sentence
+from wslabel.extractor.sentences import word_count
 from wslabel.extractor.taught import fingerprints
 from wslabel.model import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from wslabel.output import PathLike
@@ -79,7 +77,7 @@ def train(
     if model is None:
         model = DEFAULT_MODEL if language_of(texts.pipeline) == ENGLISH else MULTILINGUAL_MODEL
     lessons = Lessons(
-        loaded, weak, gold_parts, dev_parts, labels, model, epochs, random, checkpoint
+        loaded, weak, gold_parts, dev_parts, labels, model, epochs, seed, random, checkpoint
     )
     _describe(lessons, texts.token_count)
 
@@ -96,14 +94,11 @@ def train(
 
 
 def _describe(lessons: Lessons, corpus_words: int) -> None:
-    def words(sentences: Sequence[Sentence]) -> int:
-        return sum(len(sentence.words) for sentence in sentences)
-
     if lessons.weak:
         spans = sum(len(sentence.weak) for sentence in lessons.weak)
-        sampled = f", sampled from {corpus_words:,}" * (words(lessons.weak) < corpus_words)
-        logger.info(f"Weak labels: {spans:,} spans in {words(lessons.weak):,} tokens{sampled}")
+        sampled = f", sampled from {corpus_words:,}" * (word_count(lessons.weak) < corpus_words)
+        logger.info(f"Weak labels: {spans:,} spans in {word_count(lessons.weak):,} tokens{sampled}")
     for name, parts in [("Gold", lessons.gold), ("Dev set", lessons.dev)]:
         if sentences := sentences_in(parts):
             spans = sum(len(sentence.gold) for sentence in sentences)
-            logger.info(f"{name}: {spans:,} spans in {words(sentences):,} tokens")
+            logger.info(f"{name}: {spans:,} spans in {word_count(sentences):,} tokens")

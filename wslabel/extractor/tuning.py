@@ -55,11 +55,13 @@ def gold_policy(gold: Sequence[Annotated], labels: Sequence[str], rules: Rules) 
         cases.append((rule_evidence(candidates), *_verdicts(candidates, part, gold)))
     fitted = fitted_weights(cases, {})
     usual = fitted.pop("rules", 0.0)
-    learned = {rule.name for rule in rules if "precision" in rule.notes}
+    learned = _learned(rules)
     weights = dict(GOLD_WEIGHTS)
-    for label, share in _missed_shares(gold, learned).items():
+    spans, found = _gold_counts(gold, learned)
+    for label, count in spans.items():
         # The more the rules find, the more their silence says.
-        weights[f"model: label {label}"] = round(log(share), 3)
+        missed = 1 - found[label] / (count + _UNSEEN_SPANS)
+        weights[f"model: label {label}"] = round(log(missed), 3)
     for name, own in fitted.items():
         odds = max(usual + own, 0.0)
         is_learned = name.removeprefix("rule ") in learned
@@ -67,14 +69,26 @@ def gold_policy(gold: Sequence[Annotated], labels: Sequence[str], rules: Rules) 
     return UnionPolicy(_GOLD_THRESHOLD, "weighed", weights=weights)
 
 
-def _missed_shares(gold: Sequence[Annotated], ignored_rules: set[str]) -> dict[str, float]:
-    """By label, the share of the gold spans that are no weak label of the other rules."""
+def find_most_gold(rules: Rules, gold: Sequence[Annotated]) -> bool:
+    """Whether they do so without the rules that were learned from annotations."""
+    spans, found = _gold_counts(gold, _learned(rules))
+    return 2 * found.total() > spans.total()
+
+
+def _learned(rules: Rules) -> set[str]:
+    return {rule.name for rule in rules if "precision" in rule.notes}
+
+
+def _gold_counts(
+    gold: Sequence[Annotated], ignored_rules: set[str]
+) -> tuple[Counter[str], Counter[str]]:
+    """By label, the gold spans, and those of them that are weak labels of the other rules."""
     spans, found = Counter[str](), Counter[str]()
     for sentence in sentences_in(gold):
         ruled = {place(span) for span in sentence.weak if not ignored_rules >= {*span.sources}}
         spans.update(span.label for span in sentence.gold)
         found.update(span.label for span in sentence.gold if place(span) in ruled)
-    return {label: 1 - found[label] / (count + _UNSEEN_SPANS) for label, count in spans.items()}
+    return spans, found
 
 
 def dev_policy(dev: Sequence[Annotated], tagger: "Tagging", start: UnionPolicy) -> UnionPolicy:

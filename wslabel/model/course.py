@@ -16,7 +16,8 @@ from wslabel.model.windows import Window, word_numbers
 class Course:
     """Its lists and tensors have a row per word, in the windows' order.
 
-    `partial_label_loss` says what `allowed`, `pulls` and `label_weight` mean.
+    `partial_label_loss` says what `allowed`, `pulls` and `label_weight` mean. `guesses` is what
+    teachers think of a word's tags, or zeros. `numbers` counts words through the examples.
     """
 
     def __init__(self, tagger: Tagging, examples: Sequence[Example]) -> None:
@@ -27,13 +28,14 @@ class Course:
                 "Choose a model for their language."
             )
         starts = bounds([len(example.words) for example in examples])
-        numbers = word_numbers(self.windows, starts)
+        self.numbers = numbers = word_numbers(self.windows, starts)
         words = [*chain.from_iterable(example.words for example in examples)]
         self.words = [words[number] for number in numbers]
         self.opens_sentence = np.isin(numbers, starts)
         allowed = np.concatenate([example.allowed_tags(tagger.labels) for example in examples])
         self.allowed = torch.as_tensor(allowed[numbers])
         self.pulls, self.label_weight = torch.zeros(len(numbers)), 1.0
+        self.guesses = torch.zeros(self.allowed.shape)
         self.tags = self.allowed.byte().argmax(dim=1)  # outside, wherever that is allowed
         self.is_labelled = self.tags != OUTSIDE_TAG
         self.labelled_share = self.is_labelled.float().mean().item()

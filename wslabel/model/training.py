@@ -156,11 +156,11 @@ class Trainer:
 
     def _loss(self, batch: list[Window], course: Course) -> torch.Tensor:
         rows = course.rows(batch)
-        allowed, pulls = (
-            own[rows].to(self.tagger.device) for own in (course.allowed, course.pulls)
-        )
+        targets = course.allowed, course.pulls, course.guesses
+        allowed, pulls, guesses = (own[rows].to(self.tagger.device) for own in targets)
         scores = self._log_probabilities(batch)
-        return partial_label_loss(scores, allowed, pulls, course.label_weight)
+        guessed = -(guesses * scores).sum(dim=1).mean()
+        return partial_label_loss(scores, allowed, pulls, course.label_weight) + guessed
 
     def _recall(self, batches: list[list[Window]]) -> None:
         """Rounding depends on the batch, so a resumed run remembers from the very same ones."""

@@ -22,7 +22,8 @@ _TEXT_PER_GOLD = 4  # with less text than so many times the gold, a student has 
 def teach(lessons: Lessons) -> tuple["Tagger", UnionPolicy]:
     labels = lessons.labels
     if lessons.gold:
-        tagger, policy = _with_gold(lessons), gold_policy(lessons.gold, labels, lessons.rules)
+        tagger = _with_gold(lessons)
+        policy = gold_policy(lessons.gold, labels, lessons.rules, lessons.weak)
     else:
         tagger, missed = _without_gold(lessons)
         policy = weak_policy(dict(zip(labels, missed)), lessons.weak)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _GOLD_THRESHOLD = 0.4  # a span raises F1 if its chance is over half of F1
 _LEAST_THRESHOLD = 0.1  # or a dev set on which nothing is right would let everything in
 _USUAL_PRECISION = 0.85
+_USUAL_ODDS = log(_USUAL_PRECISION / (1 - _USUAL_PRECISION))
 _UNSEEN_SPANS = 5  # rules that find all of a little gold still miss some
 
 
@@ -43,8 +44,10 @@ def weak_policy(missed_per_found: Mapping[str, float], weak: Sequence[Sentence])
     return UnionPolicy(round(half_f1, 2), "yields", weights=weights)
 
 
-def gold_policy(gold: Sequence[Annotated], labels: Sequence[str], rules: Rules) -> UnionPolicy:
-    """The model decides, and a rule sways it as far as the rule is right on the gold.
+def gold_policy(
+    gold: Sequence[Annotated], labels: Sequence[str], rules: Rules, weak: Sequence[Sentence] = ()
+) -> UnionPolicy:
+    """The model decides, but a rule is trusted until the gold shows it wrong.
 
     The model has learned that gold, so it cannot be judged there. Nor can a rule that states its
     precision, which `synthesize` learned from annotations, most likely from these.
@@ -53,9 +56,11 @@ def gold_policy(gold: Sequence[Annotated], labels: Sequence[str], rules: Rules) 
     for part in gold:
         candidates = Candidates(part.weak, labels, part.untagged(labels))
         cases.append((rule_evidence(candidates), *_verdicts(candidates, part, gold)))
-    fitted = fitted_weights(cases, {})
+    learned, sources = _learned(rules), {rule.name for rule in rules if not rule.veto}
+    sources.update(*(span.sources for sentence in weak for span in sentence.weak))
+    trusted = {f"rule {source}": _USUAL_ODDS for source in sorted(sources - learned)}
+    fitted = fitted_weights(cases, trusted)
     usual = fitted.pop("rules", 0.0)
-    learned = _learned(rules)
     weights = dict(GOLD_WEIGHTS)
     spans, found = _gold_counts(gold, learned)
     for label, count in spans.items():

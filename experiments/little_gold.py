@@ -13,6 +13,7 @@ from wslabel.table import format_table
 
 DATA_SETS = "wikigold-weak", "laptopreview-weak", "wikiwars", "ncbi-disease-weak"
 _SENTENCES = 200
+_ALONE = "rules", "gold", "gold --only model"
 
 
 def measure(data_set: str, seed: int, model: str | None) -> dict[str, float]:
@@ -21,8 +22,8 @@ def measure(data_set: str, seed: int, model: str | None) -> dict[str, float]:
     texts = wslabel.read([replace(document, spans=None) for document in train])
     rules = wslabel.synthesize(texts, gold)
     both = compare_sides(wslabel.train(texts, rules, gold=gold, seed=seed, model=model), test)
-    alone = wslabel.train(texts, gold=gold, seed=seed, model=model).predict(test)
-    reports = {"rules": both["rules"], "gold": wslabel.evaluate(test, alone), "both": both["union"]}
+    alone = compare_sides(wslabel.train(texts, gold=gold, seed=seed, model=model), test)
+    reports = dict(zip(_ALONE, (both["rules"], alone["union"], alone["model"])), both=both["union"])
     return {
         f"{name}, {match}": 100 * getattr(report, match).f1
         for match in ("relaxed", "exact")
@@ -40,7 +41,7 @@ def main() -> None:
         jobs = [(name, seed, options.model) for seed in range(options.seeds)]
         runs = [remembered(options.results, measure, *job) for job in jobs]
         run = {column: mean(own[column] for own in runs) for column in runs[0]}
-        gain = run["both, relaxed"] - max(run["rules, relaxed"], run["gold, relaxed"])
+        gain = run["both, relaxed"] - max(run[f"{side}, relaxed"] for side in _ALONE)
         rows.append([name, *(f"{score:.1f}" for score in run.values()), f"{gain:+.1f}"])
     print(f"F1 on test, the mean of {options.seeds} draws")
     print(format_table([["data set", *run, "relaxed gain"], *rows], left=1))

@@ -6,7 +6,7 @@ from statistics import mean
 
 import wslabel
 from experiments.data import load
-from experiments.results import remembered, resumable_parser
+from experiments.results import by_seed, resumable_parser
 from wslabel.corpus.annotated import annotated_sentences
 from wslabel.extractor.comparison import compare_sides
 from wslabel.table import format_table
@@ -38,9 +38,7 @@ def main() -> None:
 
     rows = []
     for name in options.sets:
-        jobs = [(name, seed, options.model) for seed in range(options.seeds)]
-        runs = [remembered(options.results, measure, *job) for job in jobs]
-        run = {column: mean(own[column] for own in runs) for column in runs[0]}
+        run = {figure: mean(own) for figure, own in by_seed(options, measure, name).items()}
         gain = run["both, relaxed"] - max(run[f"{side}, relaxed"] for side in _ALONE)
         rows.append([name, *(f"{score:.1f}" for score in run.values()), f"{gain:+.1f}"])
     print(f"F1 on test, the mean of {options.seeds} draws")

@@ -5,7 +5,7 @@ from statistics import mean
 
 import wslabel
 from experiments.data import WEAK_SETS, load
-from experiments.results import remembered, resumable_parser
+from experiments.results import by_seed, resumable_parser
 from wslabel.aggregate import Aggregator
 from wslabel.corpus import Reading
 from wslabel.extractor.comparison import compare_sides
@@ -36,13 +36,12 @@ def main() -> None:
 
     rows = []
     for name in options.sets:
-        jobs = [(name, seed, options.model) for seed in range(options.seeds)]
-        runs = [remembered(options.results, measure, *job) for job in jobs]
-        means = [f"{mean(run[side] for run in runs):.2f}" for side in runs[0]]
-        each = " ".join(f"{run['union, --dev']:.2f}" for run in runs)
+        sides = by_seed(options, measure, name)
+        means = [f"{mean(scores):.2f}" for scores in sides.values()]
+        each = " ".join(f"{score:.2f}" for score in sides["union, --dev"])
         rows.append([name, *means, each, f"{RECORDS[name]}"])
     print(f"Exact F1 on test, the mean of {options.seeds} seeds")
-    print(format_table([["data set", *runs[0], "by seed", "record"], *rows], left=1))
+    print(format_table([["data set", *sides, "by seed", "record"], *rows], left=1))
 
 
 if __name__ == "__main__":

@@ -23,3 +23,12 @@ def remembered(path: Path, measure: Callable[..., dict[str, Any]], *job: Any) ->
         with path.open("a") as file:
             print(json.dumps([key, done[key]]), file=file)
     return done[key]
+
+
+def by_seed(
+    options: argparse.Namespace, measure: Callable[..., dict[str, float]], data_set: str
+) -> dict[str, list[float]]:
+    """Each figure of `measure`, for every seed."""
+    jobs = [(data_set, seed, options.model) for seed in range(options.seeds)]
+    runs = [remembered(options.results, measure, *job) for job in jobs]
+    return {figure: [run[figure] for run in runs] for figure in runs[0]}

@@ -176,7 +176,7 @@ def test_the_full_model_is_kept_where_its_copy_disagrees(extractor, tmp_path, mo
     assert wslabel.load(tmp_path).predict(TEXTS) == extractor.predict(TEXTS)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_an_extractor_of_each_format_opens(version):
     extractor = wslabel.load(Path(__file__).parent / "fixtures" / f"extractor-format-{version}")
     found = places(extractor.predict(["an oak near the Oak"]))

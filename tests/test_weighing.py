@@ -91,7 +91,9 @@ def test_rules_that_know_the_gold_by_heart_do_not_silence_the_model():
     trees = extractor(
         [rule("own", "oak", precision=0.9), rule("poor", "road")], {"oak": 0.4, "elm": 0.8}
     )
-    trees.policy = gold_policy(annotated(trees, "an oak by a road", "oak"), ["TREE"], trees.rules)
+    trees.policy = gold_policy(
+        annotated(trees, "an oak by a road", "oak"), ["TREE"], trees.rules, []
+    )
     assert found(trees, "an oak, a road, an elm") == ["oak", "elm"]
 
 
@@ -100,7 +102,7 @@ def test_a_rule_is_trusted_until_the_gold_shows_it_wrong(copies):
     rules = [rule("seen", "oak"), rule("unseen", "fir"), rule("poor", "road")]
     trees = extractor(rules, dict.fromkeys(["oak", "fir", "road"], 0.1))
     gold = annotated(trees, "an oak by a road", "oak", copies=copies)
-    trees.policy = gold_policy(gold, ["TREE"], trees.rules)
+    trees.policy = gold_policy(gold, ["TREE"], trees.rules, [])
     assert found(trees, "an oak, a fir, a road") == ["oak", "fir", *["road"] * (copies == 1)]
 
 
@@ -114,7 +116,7 @@ def test_votes_are_trusted_where_the_gold_has_none():
 @pytest.mark.parametrize(("notes", "expected"), [({}, ["oak"]), ({"precision": 0.9}, [])])
 def test_a_rule_that_gold_bears_out_overrules_the_model_unless_it_was_learned(notes, expected):
     trees = extractor([rule("r", "oak", **notes)], {"oak": 0.05})
-    trees.policy = gold_policy(annotated(trees, "an oak", "oak"), ["TREE"], trees.rules)
+    trees.policy = gold_policy(annotated(trees, "an oak", "oak"), ["TREE"], trees.rules, [])
     assert found(trees, "an oak") == expected
 
 

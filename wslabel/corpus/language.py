@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Container
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from wslabel.errors import WslabelError
+from wslabel.lean_imports import import_spacy
 
 ENGLISH = "en"
 _CODE = re.compile(r"(?:blank:)?([a-z]{2,3})(?:[-_][a-z]{2})?", re.IGNORECASE)
@@ -36,6 +38,10 @@ def language_of(pipeline: str) -> str:
             f"pipeline's name or folder, xx for any language, or one of {' '.join(_languages())}."
         )
     return language
+
+
+def stop_words(pipeline: str) -> Container[str]:
+    return import_spacy().util.get_lang_class(language_of(pipeline)).Defaults.stop_words
 
 
 @cache

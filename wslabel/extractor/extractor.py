@@ -14,6 +14,7 @@ from wslabel.document import TRAINED_ON, Document
 from wslabel.errors import WslabelError, logger
 from wslabel.extractor.candidates import Candidates, model_spans
 from wslabel.extractor.checksums import changed_file, checksums
+from wslabel.extractor.joining import joined
 from wslabel.extractor.manifest import MANIFEST, MODEL_FOLDER, RULES_FOLDER, Manifest
 from wslabel.extractor.model_folder import ModelFolder
 from wslabel.extractor.sentences import by_document, sentence_words
@@ -143,7 +144,9 @@ class Extractor:
         return documents, bool(weak.votes.shard.voters)
 
     def _probabilities(self, weak: WeakLabels) -> Array:
-        return self.tagger.word_probabilities(sentence_words(weak.votes.shard))
+        shard = weak.votes.shard
+        by_word = self.tagger.word_probabilities(sentence_words(shard))
+        return joined(by_word, self.labels, self.policy.joinings, shard)
 
     def _documents(
         self, weak: WeakLabels, probabilities: Array, side: str, tokenized: bool = False

@@ -26,6 +26,7 @@ class Lessons:
     gold: list[Annotated]
     dev: list[Annotated]
     labels: list[str]
+    pipeline: str
     model: PathLike
     epochs: int | None
     seed: int

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from wslabel.aggregate import Aggregator
 from wslabel.errors import WslabelError
+from wslabel.extractor.joining import Joining
 from wslabel.extractor.union import UnionPolicy
 
 MANIFEST = "wslabel-extractor.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RULES_FOLDER, MODEL_FOLDER = "rules", "model"
 
 
@@ -44,7 +45,9 @@ class Manifest:
                     f"{folder}: the extractor has format {version}, and this wslabel reads "
                     f"formats up to {FORMAT_VERSION}. Upgrade wslabel."
                 )
-            policy = UnionPolicy(**stored.pop("policy"))
+            joinings = stored["policy"].pop("joinings", {})  # since format 3
+            joinings = {label: Joining(**own) for label, own in joinings.items()}
+            policy = UnionPolicy(**stored.pop("policy"), joinings=joinings)
             if not isinstance(stored["pipeline"], str):
                 raise TypeError("the pipeline must be a name")
             aggregator = Aggregator(**stored.pop("aggregator"))

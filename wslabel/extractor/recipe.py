@@ -5,11 +5,19 @@ from typing import TYPE_CHECKING
 
 from numpy.random import default_rng
 
+from wslabel.corpus.language import stop_words
 from wslabel.errors import logger
 from wslabel.extractor.gold import sentences_in
+from wslabel.extractor.joining import learn_joinings
 from wslabel.extractor.lessons import Lessons
 from wslabel.extractor.sentences import word_count
-from wslabel.extractor.tuning import dev_policy, find_most_gold, gold_policy, weak_policy
+from wslabel.extractor.tuning import (
+    dev_policy,
+    find_most_gold,
+    gold_policy,
+    weak_policy,
+    with_joinings,
+)
 from wslabel.extractor.union import UnionPolicy
 
 if TYPE_CHECKING:
@@ -24,11 +32,14 @@ def teach(lessons: Lessons) -> tuple["Tagger", UnionPolicy]:
     if lessons.gold:
         tagger = _with_gold(lessons)
         policy = gold_policy(lessons.gold, labels, lessons.rules, lessons.weak)
+        examples = [sentence.gold_example() for sentence in sentences_in(lessons.gold)]
     else:
+        examples = [sentence.weak_example() for sentence in lessons.weak]
         tagger, missed = _without_gold(lessons)
         policy = weak_policy(dict(zip(labels, missed)), lessons.weak)
         shares = (f"{1 / (1 + own):.0%} of {label}" for label, own in zip(labels, missed))
         logger.info(f"At a rough guess, the rules find {', '.join(shares)}")
+    policy = with_joinings(policy, learn_joinings(examples, stop_words(lessons.pipeline)))
     if lessons.dev:
         policy = dev_policy(lessons.dev, tagger, policy)
     return tagger, policy

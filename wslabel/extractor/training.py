@@ -45,9 +45,8 @@ def train(
     The corpus's own `votes` count as rules' votes, and its own spans are never used. The model
     is never trained on `dev`, which only sets how far each rule and the model are trusted.
     `model` defaults to DistilBERT, the multilingual one if the corpus is not English. `epochs`
-    is the number of passes over the weak labels, and over the gold. The same call resumes from
-    the file `checkpoint` after an interruption. `text_column` names the text of whatever is
-    given as a path.
+    is the number of passes of every stage. The same call resumes from the file `checkpoint`
+    after an interruption. `text_column` names the text of whatever is given as a path.
     """
     if (epochs is not None and epochs < 1) or not 0 <= seed < 2**63:
         raise WslabelError("Epochs must be at least 1, and the seed from 0 to 2**63 - 1.")
@@ -77,7 +76,17 @@ def train(
     if model is None:
         model = DEFAULT_MODEL if language_of(texts.pipeline) == ENGLISH else MULTILINGUAL_MODEL
     lessons = Lessons(
-        loaded, weak, gold_parts, dev_parts, labels, model, epochs, seed, random, checkpoint
+        loaded,
+        weak,
+        gold_parts,
+        dev_parts,
+        labels,
+        texts.pipeline,
+        model,
+        epochs,
+        seed,
+        random,
+        checkpoint,
     )
     _describe(lessons, texts.token_count)
 

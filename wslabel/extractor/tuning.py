@@ -13,6 +13,7 @@ from wslabel.corpus.arrays import Array
 from wslabel.extractor.candidates import Candidates
 from wslabel.extractor.evidence import all_evidence, rule_evidence
 from wslabel.extractor.gold import Annotated, sentences_in
+from wslabel.extractor.joining import Joining, joined
 from wslabel.extractor.sentences import Sentence
 from wslabel.extractor.starting_weights import (
     GOLD_WEIGHTS,
@@ -32,6 +33,7 @@ _LEAST_THRESHOLD = 0.1  # or a dev set on which nothing is right would let every
 _USUAL_PRECISION = 0.85
 _USUAL_ODDS = log(_USUAL_PRECISION / (1 - _USUAL_PRECISION))
 _UNSEEN_SPANS = 5  # rules that find all of a little gold still miss some
+_TRUST_PER_STRENGTH = 0.5
 
 
 def weak_policy(missed_per_found: Mapping[str, float], weak: Sequence[Sentence]) -> UnionPolicy:
@@ -45,7 +47,7 @@ def weak_policy(missed_per_found: Mapping[str, float], weak: Sequence[Sentence])
 
 
 def gold_policy(
-    gold: Sequence[Annotated], labels: Sequence[str], rules: Rules, weak: Sequence[Sentence] = ()
+    gold: Sequence[Annotated], labels: Sequence[str], rules: Rules, weak: Sequence[Sentence]
 ) -> UnionPolicy:
     """The model decides, but a rule is trusted until the gold shows it wrong.
 
@@ -96,9 +98,21 @@ def _gold_counts(
     return spans, found
 
 
+def with_joinings(policy: UnionPolicy, joinings: Mapping[str, Joining]) -> UnionPolicy:
+    """A long span has paid for its edges, and is worth having even if they are unsure."""
+    weights = dict(policy.weights)
+    for label, joining in joinings.items():
+        name = f"model: label {label}"
+        weights[name] = round(weights.get(name, 0.0) + _TRUST_PER_STRENGTH * joining.strength, 3)
+    return replace(policy, weights=weights, joinings=joinings)
+
+
 def dev_policy(dev: Sequence[Annotated], tagger: "Tagging", start: UnionPolicy) -> UnionPolicy:
     """Every weight moves from `start`, as far as the dev set gives cause."""
-    shards = [(Candidates(part.weak, tagger.labels, part.tagged(tagger)), part) for part in dev]
+    shards = []
+    for part in dev:
+        tags = joined(part.tagged(tagger), tagger.labels, start.joinings, part.weak.votes.shard)
+        shards.append((Candidates(part.weak, tagger.labels, tags), part))
     cases = [(all_evidence(own), *_verdicts(own, part, dev)) for own, part in shards]
     weights = fitted_weights(cases, start.weights)
     found = right = 0

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from wslabel.document import MODEL_SOURCE, Span
+from wslabel.extractor.joining import Joining
 from wslabel.spans import touched_tokens, union_spans
 
 # What becomes of a rule's span, from the most trusted rule to the least: it beats the model's
@@ -19,12 +20,14 @@ class UnionPolicy:
     """The model's spans count from `threshold` up. A rule without a standing has the default.
 
     With `weights`, the model's spans are those that `weighed_spans` chooses from both sides.
+    `joinings` are for the labels with long spans.
     """
 
     threshold: float = 0.0
     default: Standing = "longer"
     standings: Mapping[str, Standing] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)
+    joinings: Mapping[str, Joining] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not {self.default, *self.standings.values()} <= set(STANDINGS):

@@ -1,10 +1,11 @@
 """`train --epochs 3` and `predict` beside stock transformers, as whole commands.
 
 Both learn LaptopReview's training gold, and are scored on its dev split. Both sides of `predict`
-run the model that wslabel trained.
+run the model that wslabel trained, on that split and on abstracts of NCBI disease.
 """
 
 import argparse
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,9 +17,12 @@ from wslabel.model import DEFAULT_MODEL
 from wslabel.table import format_table
 
 _PEER = "experiments.transformers_job"
+_ABSTRACTS = 150
+
+Race = tuple[str, float, float, *tuple[float, ...]]  # a job, each side's seconds, and their F1
 
 
-def race(scratch: Path, model: str, sentences: int | None) -> list[list[str]]:
+def races(scratch: Path, model: str, sentences: int | None, trains_peer: bool) -> Iterator[Race]:
     gold, dev, found = (scratch / f"{name}.jsonl" for name in ("gold", "dev", "found"))
     wslabel.write(load("laptopreview-weak", "train")[:sentences], gold)
     wslabel.write(load("laptopreview-weak", "dev"), dev)
@@ -32,29 +36,37 @@ def race(scratch: Path, model: str, sentences: int | None) -> list[list[str]]:
 
     options = "--gold", gold, "--model", model, "--epochs", 3, "-o", ours
     our_training = seconds("wslabel", "train", gold, *options)
-    their_training = seconds(_PEER, "train", model, gold, theirs)
-    _, their_f1 = predicted(_PEER, "predict", theirs, dev)
-    their_tagging, full_f1 = predicted(_PEER, "predict", ours / "model", dev)
-    our_tagging, our_f1 = predicted("wslabel", "predict", ours, dev, "-o")
     print(f"The 8-bit copy was {'kept' if any(ours.rglob('*.onnx')) else 'not kept'}.")
-    return [
-        [job, *(f"{n:.1f}" for n in (peer, own, peer / own, peer_f1, our_f1))]
-        for job, peer, own, peer_f1 in [
-            ("train", their_training, our_training, their_f1),
-            ("predict", their_tagging, our_tagging, full_f1),
-        ]
-    ]
+    our_tagging, our_f1 = predicted("wslabel", "predict", ours, dev, "-o")
+    their_tagging, full_f1 = predicted(_PEER, "predict", ours / "model", dev)
+    if trains_peer:
+        their_training = seconds(_PEER, "train", model, gold, theirs)
+        _, their_f1 = predicted(_PEER, "predict", theirs, dev)
+        yield "train", their_training, our_training, their_f1, our_f1
+    yield "predict, sentences", their_tagging, our_tagging, full_f1, our_f1
+
+    wslabel.write(load("ncbi-disease-weak", "train")[:_ABSTRACTS], long := scratch / "long.jsonl")
+    their_tagging = seconds(_PEER, "predict", ours / "model", long, found)
+    yield (
+        "predict, abstracts",
+        their_tagging,
+        seconds("wslabel", "predict", ours, long, "-o", found),
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--sentences", type=int, help="train on only so many")
+    parser.add_argument("--predict-only", action="store_true", help="skip the stock Trainer")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        rows = race(Path(folder), options.model, options.sentences)
-    header = ["", "stock, s", "wslabel, s", "ratio", "stock, exact F1", "wslabel, exact F1"]
-    print(format_table([header, *rows], left=1))
+        results = [*races(Path(folder), options.model, options.sentences, not options.predict_only)]
+    rows = [["", "stock, s", "wslabel, s", "ratio", "stock, exact F1", "wslabel, exact F1"]]
+    for job, peer, own, *scores in results:
+        figures = [f"{n:.1f}" for n in (peer, own, peer / own, *scores)]
+        rows.append([job, *figures, *[""] * (2 - len(scores))])
+    print(format_table(rows, left=1))
 
 
 if __name__ == "__main__":

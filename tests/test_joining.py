@@ -1,4 +1,4 @@
-"""Spans as long as a clause, which a model finds word by word."""
+"""Whole spans from a model that decides word by word."""
 
 import json
 import random
@@ -48,7 +48,7 @@ def saved(request, model, tmp_path_factory):
         labelled = wslabel.label(TEXTS, RULES)
         gold = [{"text": d.text, "spans": [*map(_fields, d.spans)]} for d in labelled]
         extractor = wslabel.train(TEXTS, gold=gold, model=model, epochs=1)
-    extractor.save(folder := tmp_path_factory.mktemp("clauses"))
+    extractor.save(folder := tmp_path_factory.mktemp(request.param))
     return folder
 
 
@@ -67,9 +67,13 @@ def test_a_clause_stays_whole_where_the_model_wavers(saved):
     assert extractor.predict(["", " "])[0].spans == []
 
 
-def test_only_long_labels_are_joined_and_only_common_words_are_stored(saved):
-    [(label, joining)] = wslabel.load(saved).policy.joinings.items()
-    assert label == "CLAIM"
+def test_short_spans_are_joined_only_after_gold(saved):
+    strengths = {name: own.strength for name, own in wslabel.load(saved).policy.joinings.items()}
+    assert strengths == {"CLAIM": 1.42} | ({"CITY": 0.3} if "gold" in saved.name else {})
+
+
+def test_edges_are_learned_from_common_words_and_no_others_are_stored(saved):
+    joining = wslabel.load(saved).policy.joinings["CLAIM"]
     assert joining.before_start[","] > 0 > joining.before_start["the"]
     assert joining.after_start["we"] > 0 > joining.after_start["an"]
     stored = (saved / "wslabel-extractor.json").read_text().lower()
@@ -104,7 +108,7 @@ def test_each_sentence_gets_the_best_of_all_its_taggings():
                 opening = own.before_start[edged[start]] + own.after_start[edged[start + 1]]
                 closing = own.before_end[edged[end]] + own.after_end[edged[end + 1]]
                 costs = max(4 - opening, 0) + max(4 - closing, 0)
-                total += own.strength * ((end - start) / 2 - costs)
+                total += end - start - own.strength * costs
         return total
 
     for _ in range(25):

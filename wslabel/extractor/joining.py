@@ -1,7 +1,7 @@
-"""Join the model's words into long spans.
+"""Join the model's words into spans.
 
-A model that decides word by word breaks a clause into pieces wherever it wavers. So for a label
-with long spans, each edge has a cost, which is lower at the words where its spans usually have one.
+A model that decides word by word breaks a span into pieces wherever it wavers. So each edge has a
+cost, which is higher for a label with long spans, and lower at the words where they often have one.
 """
 
 from collections import Counter
@@ -17,9 +17,10 @@ from wslabel.corpus.arrays import Array, distinct
 from wslabel.model.examples import OUTSIDE_TAG, Example
 from wslabel.patterns.jit import allocating_kernel
 
-_SHORT_WORDS = 3  # the model draws spans of this length well by itself
+_SHORT_WORDS = 3
+_LEAST_STRENGTH = 0.3
 _EDGE_COST = 4.0  # in log odds, for each unit of strength
-_LEANING = 0.5  # the same, and for each word: or the costs would take spans away
+_LEANING = 1.0  # in log odds, for each word of a span: or the costs would take spans away
 _LEAST_LIFT = 0.1
 _SENTENCE_EDGE = ""
 
@@ -45,7 +46,10 @@ class Joining:
 
 
 def learn_joinings(examples: Sequence[Example], stop_words: Container[str]) -> dict[str, Joining]:
-    """For the labels with long spans. It keeps no word that could tell what a text is about."""
+    """By label. It keeps no word that could tell what a text is about.
+
+    Weak labels give none for short spans, where their edges teach next to nothing.
+    """
     seen = Counter(word.lower() for example in examples for word in example.words)
     seen[_SENTENCE_EDGE] = len(examples)
     lengths: dict[str, list[int]] = {}
@@ -62,10 +66,11 @@ def learn_joinings(examples: Sequence[Example], stop_words: Container[str]) -> d
         own = ((word, log((counts[word] + 1) / (seen[word] * usual + 1))) for word in telling)
         return {word: round(lift, 2) for word, lift in own if abs(lift) >= _LEAST_LIFT}
 
+    least = _LEAST_STRENGTH if all(example.is_gold for example in examples) else 0.0
     return {
         label: Joining(round(strength, 2), *map(lifts, zip(*beside[label])))
         for label in sorted(lengths)
-        if (strength := log2(median(lengths[label]) / _SHORT_WORDS)) > 0
+        if (strength := max(log2(median(lengths[label]) / _SHORT_WORDS), least))
     }
 
 
@@ -95,7 +100,7 @@ def joined(
             ends = lifts(joining.before_end)[own] + lifts(joining.after_end)[after]
             opening[:, tag] = joining.strength * np.maximum(_EDGE_COST - starts, 0)
             closing[:, tag] = joining.strength * np.maximum(_EDGE_COST - ends, 0)
-            scores[:, tag] += joining.strength * _LEANING
+            scores[:, tag] += _LEANING
     forward = _best_so_far(scores, opening, closing, sentence_starts)
     mirrored = (np.ascontiguousarray(array[::-1]) for array in (scores, closing, opening))
     backward = _best_so_far(*mirrored, len(scores) - sentence_starts[::-1])[::-1]

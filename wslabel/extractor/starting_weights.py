@@ -33,11 +33,12 @@ WEAK_WEIGHTS = {
 MODEL_PER_LOG_MISSED = 1.6
 
 GOLD_WEIGHTS = {
-    "rules": -1.0,
+    "rules": -0.5,
     "rules: the model's span": 2.0,
     "rules: margin": 0.5,
     "model": -0.8,
     "model: margin": 0.5,
     "short form: of a rule's span": 2.0,
+    "short form: odds of the long": 0.3,
 }
 TRUST_PER_ODDS = 3.0

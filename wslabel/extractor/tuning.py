@@ -99,7 +99,7 @@ def _gold_counts(
 
 
 def with_joinings(policy: UnionPolicy, joinings: Mapping[str, Joining]) -> UnionPolicy:
-    """A long span has paid for its edges, and is worth having even if they are unsure."""
+    """A joined span has paid for its edges, and is worth having even if they are unsure."""
     weights = dict(policy.weights)
     for label, joining in joinings.items():
         name = f"model: label {label}"

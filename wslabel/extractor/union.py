@@ -20,7 +20,7 @@ class UnionPolicy:
     """The model's spans count from `threshold` up. A rule without a standing has the default.
 
     With `weights`, the model's spans are those that `weighed_spans` chooses from both sides.
-    `joinings` are for the labels with long spans.
+    `joinings` are by label, and a label without one is decided word by word.
     """
 
     threshold: float = 0.0

@@ -36,6 +36,7 @@ def learn_from_teachers(
     said = np.stack([teacher.word_probabilities(sentences) for teacher in teachers])
     guesses = torch.as_tensor(said).clamp(min=1e-6).log().mean(dim=0).softmax(dim=1)
     numbers = course.numbers[course.numbers < len(guesses)]
+    course.guesses = torch.zeros(course.allowed.shape)
     course.guesses[: len(numbers)] = guesses[numbers]
     # A student that must reach the teachers' answer from less learns more than they know.
     if (mask := trainer.tagger.tokenizer.mask_token_id) is not None:

@@ -16,7 +16,6 @@ from wslabel.model.examples import OUTSIDE_TAG, Example
 from wslabel.model.frozen import FrozenHalf
 from wslabel.model.hardware import seeded
 from wslabel.model.linear import start_bias
-from wslabel.model.loss import partial_label_loss
 from wslabel.model.progress import Progress
 from wslabel.model.tagger import Tagger
 from wslabel.model.windows import Window
@@ -155,12 +154,7 @@ class Trainer:
             return self.tagger.log_probabilities(batch)
 
     def _loss(self, batch: list[Window], course: Course) -> torch.Tensor:
-        rows = course.rows(batch)
-        targets = course.allowed, course.pulls, course.guesses
-        allowed, pulls, guesses = (own[rows].to(self.tagger.device) for own in targets)
-        scores = self._log_probabilities(batch)
-        guessed = -(guesses * scores).sum(dim=1).mean()
-        return partial_label_loss(scores, allowed, pulls, course.label_weight) + guessed
+        return course.loss(batch, self._log_probabilities(batch))
 
     def _recall(self, batches: list[list[Window]]) -> None:
         """Rounding depends on the batch, so a resumed run remembers from the very same ones."""

@@ -9,8 +9,8 @@ from experiments.results import by_seed, resumable_parser
 from wslabel.aggregate import Aggregator
 from wslabel.corpus import Reading
 from wslabel.extractor.comparison import compare_sides
+from wslabel.extractor.dev_tuning import dev_policy
 from wslabel.extractor.gold import read_gold
-from wslabel.extractor.tuning import dev_policy
 from wslabel.table import format_table
 
 RECORDS = dict(zip(WEAK_SETS, (86.63, 76.55, 85.02, 66.87)))

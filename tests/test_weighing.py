@@ -9,11 +9,13 @@ import pytest
 import wslabel
 from wslabel.aggregate import Aggregator
 from wslabel.corpus import Reading
+from wslabel.extractor.dev_tuning import dev_policy
 from wslabel.extractor.extractor import Extractor
 from wslabel.extractor.gold import read_gold
+from wslabel.extractor.joining import Joining
 from wslabel.extractor.manifest import Manifest
 from wslabel.extractor.sentences import Sentence
-from wslabel.extractor.tuning import dev_policy, gold_policy, weak_policy
+from wslabel.extractor.tuning import gold_policy, weak_policy, with_joinings
 from wslabel.extractor.union import UnionPolicy
 
 
@@ -78,6 +80,25 @@ def test_a_dev_set_with_nothing_right_does_not_let_everything_in():
     trees = extractor([rule("poor", "road")], {})
     trees.policy = dev_policy(annotated(trees, "a yew", "yew"), trees.tagger, trees.policy)
     assert found(trees, "a big lake (BL)") == []
+
+
+def test_a_small_dev_set_judges_a_rule_but_leaves_the_rest_as_it_was():
+    trees = extractor([rule("r", "oak")], {"oak": 0.99, "elm": 0.97, "bush": 0.97})
+    before = trees.policy
+    dev = annotated(trees, "an oak by a bush", "oak", copies=3)
+    trees.policy = dev_policy(dev, trees.tagger, trees.policy)
+    assert found(trees, "an oak, an elm") == ["oak", "elm"]
+    assert trees.policy.threshold == pytest.approx(before.threshold, abs=0.011)
+    assert trees.policy.weights["model"] == pytest.approx(before.weights["model"], abs=0.02)
+
+
+def test_dev_keeps_clauses_that_end_a_word_from_its_own():
+    clause = "we like this fine old tall tree a lot"
+    trees = extractor([], dict.fromkeys(clause.split(), 0.99))
+    joinings = {"TREE": Joining(1.5, {}, {}, {}, {})}
+    dev = annotated(trees, f"so {clause} indeed then", f"{clause} indeed", copies=300)
+    trees.policy = dev_policy(dev, trees.tagger, with_joinings(trees.policy, joinings))
+    assert found(trees, f"so {clause} then") == [clause]
 
 
 def test_dev_is_silent_on_a_label_that_it_lacks():

@@ -44,6 +44,10 @@ class Joining:
         ):
             raise ValueError("a joining holds only numbers, and its strength is not negative")
 
+    @property
+    def is_long(self) -> bool:
+        return self.strength > _LEAST_STRENGTH
+
 
 def learn_joinings(examples: Sequence[Example], stop_words: Container[str]) -> dict[str, Joining]:
     """By label. It keeps no word that could tell what a text is about.

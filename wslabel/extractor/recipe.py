@@ -7,12 +7,12 @@ from numpy.random import default_rng
 
 from wslabel.corpus.language import stop_words
 from wslabel.errors import logger
+from wslabel.extractor.dev_tuning import dev_policy
 from wslabel.extractor.gold import sentences_in
 from wslabel.extractor.joining import learn_joinings
 from wslabel.extractor.lessons import Lessons
 from wslabel.extractor.sentences import word_count
 from wslabel.extractor.tuning import (
-    dev_policy,
     find_most_gold,
     gold_policy,
     weak_policy,

@@ -1,19 +1,15 @@
-"""Choose the union's policy: from what the rules are thought to miss, from gold, and from dev."""
+"""Choose the union's policy: from what the rules are thought to miss, or from gold."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import log
 from statistics import mean
-from typing import TYPE_CHECKING
 
-import numpy as np
-
-from wslabel.corpus.arrays import Array
 from wslabel.extractor.candidates import Candidates
-from wslabel.extractor.evidence import all_evidence, rule_evidence
+from wslabel.extractor.evidence import rule_evidence
 from wslabel.extractor.gold import Annotated, sentences_in
-from wslabel.extractor.joining import Joining, joined
+from wslabel.extractor.joining import Joining
 from wslabel.extractor.sentences import Sentence
 from wslabel.extractor.starting_weights import (
     GOLD_WEIGHTS,
@@ -22,14 +18,11 @@ from wslabel.extractor.starting_weights import (
     WEAK_WEIGHTS,
 )
 from wslabel.extractor.union import UnionPolicy, place
-from wslabel.extractor.weighing import fitted_weights, weighed_spans
+from wslabel.extractor.verdicts import verdicts
+from wslabel.extractor.weighing import fitted_weights
 from wslabel.rules import Rules
 
-if TYPE_CHECKING:
-    from wslabel.model.tagging import Tagging
-
 _GOLD_THRESHOLD = 0.4  # a span raises F1 if its chance is over half of F1
-_LEAST_THRESHOLD = 0.1  # or a dev set on which nothing is right would let everything in
 _USUAL_PRECISION = 0.85
 _USUAL_ODDS = log(_USUAL_PRECISION / (1 - _USUAL_PRECISION))
 _UNSEEN_SPANS = 5  # rules that find all of a little gold still miss some
@@ -57,7 +50,7 @@ def gold_policy(
     cases = []
     for part in gold:
         candidates = Candidates(part.weak, labels, part.untagged(labels))
-        cases.append((rule_evidence(candidates), *_verdicts(candidates, part, gold)))
+        cases.append((rule_evidence(candidates), *verdicts(candidates, part, gold)))
     learned, sources = _learned(rules), {rule.name for rule in rules if not rule.veto}
     sources.update(*(span.sources for sentence in weak for span in sentence.weak))
     trusted = {f"rule {source}": _USUAL_ODDS for source in sorted(sources - learned)}
@@ -105,35 +98,3 @@ def with_joinings(policy: UnionPolicy, joinings: Mapping[str, Joining]) -> Union
         name = f"model: label {label}"
         weights[name] = round(weights.get(name, 0.0) + _TRUST_PER_STRENGTH * joining.strength, 3)
     return replace(policy, weights=weights, joinings=joinings)
-
-
-def dev_policy(dev: Sequence[Annotated], tagger: "Tagging", start: UnionPolicy) -> UnionPolicy:
-    """Every weight moves from `start`, as far as the dev set gives cause."""
-    shards = []
-    for part in dev:
-        tags = joined(part.tagged(tagger), tagger.labels, start.joinings, part.weak.votes.shard)
-        shards.append((Candidates(part.weak, tagger.labels, tags), part))
-    cases = [(all_evidence(own), *_verdicts(own, part, dev)) for own, part in shards]
-    weights = fitted_weights(cases, start.weights)
-    found = right = 0
-    for candidates, part in shards:
-        spans = [
-            s for s in weighed_spans(candidates, weights) if (s.confidence or 0) >= start.threshold
-        ]
-        found += part.covers(np.array([span.start for span in spans], np.int64)).sum()
-        right += len({*map(place, spans)} & part.places)
-    half_f1 = right / (found + sum(len(part.places) for part in dev))
-    threshold = max(round(float(half_f1), 2), _LEAST_THRESHOLD)
-    return replace(start, threshold=threshold, default="weighed", weights=weights)
-
-
-def _verdicts(
-    candidates: Candidates, part: Annotated, parts: Sequence[Annotated]
-) -> tuple[Array, Array]:
-    """Which candidates the gold judges, and which are right. It is silent on labels it lacks."""
-    annotated = set().union(*(other.labels for other in parts))
-    labels = [candidates.labels[number] for number in candidates.label]
-    places = zip(candidates.start.tolist(), candidates.end.tolist(), labels)
-    is_judged = np.array([label in annotated for label in labels], bool) & ~candidates.is_vetoed
-    is_right = np.array([own in part.places for own in places], bool)
-    return is_judged & part.covers(candidates.start), is_right

@@ -19,28 +19,36 @@ def weighed_spans(candidates: Candidates, weights: Weights) -> list[Span]:
     """The likeliest candidates that do not overlap, in order, with their chances."""
     if not len(candidates):
         return []
+    rows, chances = likeliest(candidates, all_evidence(candidates), weights)
+    columns = candidates.start[rows], candidates.end[rows], candidates.label[rows], chances
+    found = zip(*(column.tolist() for column in columns), candidates.sources(rows.tolist()))
+    return [
+        Span(start, end, candidates.labels[label], sources, chance)
+        for start, end, label, chance, sources in found
+    ]
+
+
+def likeliest(
+    candidates: Candidates, evidence: Iterable[Evidence], weights: Weights
+) -> tuple[Array, Array]:
+    """The same as numbers of candidates, and their chances."""
     scores = np.zeros(len(candidates))
-    for name, rows, values in all_evidence(candidates):
+    for name, rows, values in evidence:
         scores[rows] += weights.get(name, 0.0) * values
     order = np.argsort(-scores, kind="stable")
     order = order[~candidates.is_vetoed[order]]
     columns = candidates.start[order], candidates.end[order], candidates.label[order], order
-    kept = first_come(np.column_stack(columns).tolist())
-    chosen = [row for *_, row in kept]
-    chances = (1 / (1 + np.exp(-scores[chosen].clip(-30, 30)))).round(4).tolist()
-    found = zip(kept, candidates.sources(chosen), chances)
-    return [
-        Span(start, end, candidates.labels[label], sources, chance)
-        for (start, end, label, _), sources, chance in found
-    ]
+    chosen = np.array([row for *_, row in first_come(np.column_stack(columns).tolist())], np.int64)
+    return chosen, (1 / (1 + np.exp(-scores[chosen].clip(-30, 30)))).round(4)
 
 
 def fitted_weights(
-    cases: Iterable[tuple[Iterable[Evidence], Array, Array]], start: Weights
+    cases: Iterable[tuple[Iterable[Evidence], Array, Array]], start: Weights, say: float = 1.0
 ) -> dict[str, float]:
     """Logistic regression that stays near `start` where the gold says little.
 
-    A case is a shard's evidence, which of its candidates the gold judges, and which are right.
+    A case is a shard's evidence, which of its candidates the gold judges, and how right each is.
+    With a `say` under 1, all weights but those of single rules move less.
     """
     from scipy.optimize import minimize
     from scipy.special import expit
@@ -49,6 +57,7 @@ def fitted_weights(
     evidence, is_right = _matrix([*cases], names)
     first = np.array([start.get(name, 0.0) for name in names])
     stiffness = np.array([_ODDS_STIFFNESS if is_odds(name) else _STIFFNESS for name in names])
+    stiffness /= [1.0 if name.startswith("rule ") else say for name in names]
 
     def loss(weights: Array) -> tuple[float, Array]:
         scores, pull = evidence @ weights, stiffness * (weights - first)

@@ -127,6 +127,14 @@ def test_a_rule_is_trusted_until_the_gold_shows_it_wrong(copies):
     assert found(trees, "an oak, a fir, a road") == ["oak", "fir", *["road"] * (copies == 1)]
 
 
+@pytest.mark.parametrize(("text", "expected"), [("oak or yew", ["elm"]), ("oak", [])])
+def test_only_rules_that_find_most_gold_hold_back_the_model(text, expected):
+    trees = extractor([rule("r", "oak")], {"elm": 0.75})
+    gold = annotated(trees, text, *text.split(" or "))
+    trees.policy = gold_policy(gold, ["TREE"], trees.rules, [])
+    assert found(trees, "an elm") == expected
+
+
 def test_votes_are_trusted_where_the_gold_has_none():
     trees, weak = extractor([], {}), [Sentence([], [wslabel.Span(0, 1, "TREE", ("list",))], [], [])]
     trees.policy = gold_policy(annotated(trees, "an oak", "oak"), ["TREE"], trees.rules, weak)

@@ -59,9 +59,9 @@ def gold_policy(
     weights = dict(GOLD_WEIGHTS)
     spans, found = _gold_counts(gold, learned)
     for label, count in spans.items():
-        # The more the rules find, the more their silence says.
+        # Their silence counts only once they find most spans: the model knows the easy ones too.
         missed = 1 - found[label] / (count + _UNSEEN_SPANS)
-        weights[f"model: label {label}"] = round(log(missed), 3)
+        weights[f"model: label {label}"] = round(log(min(2 * missed, 1.0)), 3)
     for name, own in fitted.items():
         odds = max(usual + own, 0.0)
         is_learned = name.removeprefix("rule ") in learned

@@ -64,7 +64,19 @@ def test_a_clause_stays_whole_where_the_model_wavers(saved):
     text = "la stray la, we like this fine elm by the road, Lyon today"
     for only in (None, "model"):
         assert found(extractor, text, only) == ["we like this fine elm by the road", "Lyon"]
-    assert extractor.predict(["", " "])[0].spans == []
+    assert [len(d.spans) for d in extractor.predict(["", text, " ", ""])] == [0, 2, 0, 0]
+    assert extractor.predict([""])[0].spans == []
+
+
+def test_one_word_is_still_found_where_most_spans_are_long(model):
+    long = " ".join([CLAUSE] * 3)
+    gold = [
+        {"text": f"la {s} la", "spans": [[3, 3 + len(s), "CLAIM"]]} for s in (long, long, "elm")
+    ]
+    gold.append({"text": "Lyon", "spans": [[0, 4, "CITY"]]})
+    extractor = wslabel.train(TEXTS, gold=gold * 5, model=model, epochs=1)
+    extractor.tagger = answering({"superb": (1e-3, 0.995)})
+    assert found(extractor, "la superb la") == ["superb"]
 
 
 def test_short_spans_are_joined_only_after_gold(saved):

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from math import log, log2
-from statistics import median
 
 import numpy as np
 
@@ -37,11 +36,8 @@ class Joining:
 
     def __post_init__(self) -> None:
         tables = self.before_start, self.after_start, self.before_end, self.after_end
-        lifts = [lift for table in tables for lift in table.values()]
-        if (
-            not all(isinstance(n, int | float) for n in (self.strength, *lifts))
-            or self.strength < 0
-        ):
+        numbers = [self.strength, *(lift for table in tables for lift in table.values())]
+        if not all(isinstance(n, int | float) for n in numbers) or self.strength < 0:
             raise ValueError("a joining holds only numbers, and its strength is not negative")
 
     @property
@@ -74,8 +70,14 @@ def learn_joinings(examples: Sequence[Example], stop_words: Container[str]) -> d
     return {
         label: Joining(round(strength, 2), *map(lifts, zip(*beside[label])))
         for label in sorted(lengths)
-        if (strength := max(log2(median(lengths[label]) / _SHORT_WORDS), least))
+        if (strength := max(_strength(lengths[label]), least))
     }
+
+
+def _strength(lengths: Sequence[int]) -> float:
+    """It grows with the usual length, as far as the shortest tenth can still pay for two edges."""
+    short, usual = np.quantile(lengths, [0.1, 0.5]).tolist()
+    return min(log2(usual / _SHORT_WORDS), short / 2)
 
 
 def _is_mark(word: str) -> bool:

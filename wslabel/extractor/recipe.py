@@ -12,12 +12,7 @@ from wslabel.extractor.gold import sentences_in
 from wslabel.extractor.joining import learn_joinings
 from wslabel.extractor.lessons import Lessons
 from wslabel.extractor.sentences import word_count
-from wslabel.extractor.tuning import (
-    find_most_gold,
-    gold_policy,
-    weak_policy,
-    with_joinings,
-)
+from wslabel.extractor.tuning import find_most_gold, gold_policy, weak_policy, with_joinings
 from wslabel.extractor.union import UnionPolicy
 
 if TYPE_CHECKING:

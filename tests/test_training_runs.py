@@ -167,6 +167,16 @@ def test_a_saved_extractor_predicts_alike_without_torch(extractor, tmp_path, mon
         wslabel.load(tmp_path / "x").predict(["an oak"])
 
 
+def test_the_copy_answers_alike_on_a_cpu_without_vnni(extractor, tmp_path, monkeypatch):
+    monkeypatch.setattr(quantizing, "MIN_WEIGHTS", 0)
+    extractor.save(tmp_path)
+    words = sentences(20, TREES)
+    here = QuantizedTagger(tmp_path / "model").word_probabilities(words)
+    monkeypatch.setattr("wslabel.model.quantized.get_host_cpu_features", dict)
+    there = QuantizedTagger(tmp_path / "model").word_probabilities(words)
+    assert there == pytest.approx(here, abs=1e-5)
+
+
 def test_the_full_model_is_kept_where_its_copy_disagrees(extractor, tmp_path, monkeypatch):
     monkeypatch.setattr(quantizing, "MIN_WEIGHTS", 0)
     sound = QuantizedTagger.probabilities

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from llvmlite.binding import get_host_cpu_features
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -28,6 +29,9 @@ class QuantizedTagger(Tagging):
             # As torch does, and Dask's workers rely on. 0 is a thread per core.
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+            # Signed weights are twice as fast with VNNI, but overflow on an x86 CPU without it.
+            if not any(map(get_host_cpu_features().get, ("avx512vnni", "avxvnni"))):
+                options.add_session_config_entry("session.x64quantprecision", "1")
             self._session = onnxruntime.InferenceSession(
                 folder / QUANTIZED_FILE, options, providers=["CPUExecutionProvider"]
             )

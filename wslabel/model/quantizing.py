@@ -92,10 +92,7 @@ def _export(tagger: Tagger, path: Path) -> None:
             dynamic_axes={name: {0: "windows", 1: "subwords"} for name in names},
             dynamo=False,  # several times quicker
         )
-        # Signed weights are the fast ones, but all 8 bits would overflow on a CPU without VNNI.
-        quantize_dynamic(
-            full, path, per_channel=True, weight_type=QuantType.QInt8, reduce_range=True
-        )
+        quantize_dynamic(full, path, per_channel=True, weight_type=QuantType.QInt8)
     graph = onnx.load(path)
     onnx.helper.set_model_props(graph, {SETTINGS_KEY: json.dumps(settings)})
     onnx.save(graph, path)

@@ -79,7 +79,7 @@ def test_one_word_is_still_found_where_most_spans_are_long(model):
     assert found(extractor, "la superb la") == ["superb"]
 
 
-def test_short_spans_are_joined_only_after_gold(saved):
+def test_short_spans_are_joined_only_after_a_little_gold(saved):
     strengths = {name: own.strength for name, own in wslabel.load(saved).policy.joinings.items()}
     assert strengths == {"CLAIM": 1.42} | ({"CITY": 0.3} if "gold" in saved.name else {})
 
@@ -99,6 +99,11 @@ def test_a_badly_edited_joining_is_named(saved, tmp_path, edit):
     (tmp_path / "wslabel-extractor.json").write_text(json.dumps(stored))
     with pytest.raises(wslabel.WslabelError, match=r"wslabel-extractor\.json is damaged"):
         wslabel.load(tmp_path)
+
+
+def test_ample_gold_leaves_short_spans_to_the_model(model):
+    gold = [{"text": "oak, " * 10, "spans": [[5 * n, 5 * n + 3, "TREE"] for n in range(10)]}] * 100
+    assert not wslabel.train(TEXTS, gold=gold, model=model, epochs=1).policy.joinings
 
 
 def test_the_poster_joins_nothing(model):

@@ -18,6 +18,7 @@ from wslabel.patterns.jit import allocating_kernel
 
 _SHORT_WORDS = 3
 _LEAST_STRENGTH = 0.3
+_AMPLE_SPANS = 1000
 _EDGE_COST = 4.0  # in log odds, for each unit of strength
 _LEANING = 1.0  # in log odds, for each word of a span: or the costs would take spans away
 _LEAST_LIFT = 0.1
@@ -48,7 +49,8 @@ class Joining:
 def learn_joinings(examples: Sequence[Example], stop_words: Container[str]) -> dict[str, Joining]:
     """By label. It keeps no word that could tell what a text is about.
 
-    Weak labels give none for short spans, where their edges teach next to nothing.
+    Short spans get one only from a little gold. Weak labels teach little of their edges, and ample
+    gold has taught them to the model.
     """
     seen = Counter(word.lower() for example in examples for word in example.words)
     seen[_SENTENCE_EDGE] = len(examples)
@@ -66,7 +68,8 @@ def learn_joinings(examples: Sequence[Example], stop_words: Container[str]) -> d
         own = ((word, log((counts[word] + 1) / (seen[word] * usual + 1))) for word in telling)
         return {word: round(lift, 2) for word, lift in own if abs(lift) >= _LEAST_LIFT}
 
-    least = _LEAST_STRENGTH if all(example.is_gold for example in examples) else 0.0
+    is_little_gold = examples[0].is_gold and sum(map(len, lengths.values())) < _AMPLE_SPANS
+    least = _LEAST_STRENGTH if is_little_gold else 0.0
     return {
         label: Joining(round(strength, 2), *map(lifts, zip(*beside[label])))
         for label in sorted(lengths)

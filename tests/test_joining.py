@@ -14,7 +14,7 @@ from wslabel.aggregate import Aggregator
 from wslabel.extractor.extractor import Extractor
 from wslabel.extractor.joining import Joining
 from wslabel.extractor.manifest import Manifest
-from wslabel.extractor.union import UnionPolicy
+from wslabel.extractor.union import UnionPolicy, place
 
 CLAUSE = "we saw an old oak near the road"
 TEXTS = [f"la {'la ' * (n % 4)}, {CLAUSE}, Quillhaven {'today ' * (n % 3)}" for n in range(40)]
@@ -46,14 +46,10 @@ def saved(request, model, tmp_path_factory):
         extractor = wslabel.train(TEXTS, RULES, model=model, epochs=1)
     else:
         labelled = wslabel.label(TEXTS, RULES)
-        gold = [{"text": d.text, "spans": [*map(_fields, d.spans)]} for d in labelled]
+        gold = [{"text": d.text, "spans": [[*place(s)] for s in d.spans]} for d in labelled]
         extractor = wslabel.train(TEXTS, gold=gold, model=model, epochs=1)
     extractor.save(folder := tmp_path_factory.mktemp(request.param))
     return folder
-
-
-def _fields(span):
-    return [span.start, span.end, span.label]
 
 
 def test_a_clause_stays_whole_where_the_model_wavers(saved):
@@ -138,5 +134,5 @@ def test_each_sentence_gets_the_best_of_all_its_taggings():
         extractor = Extractor(wslabel.load_rules(()), tagger, manifest)
         for words, document in zip(sentences, extractor.predict([*map(" ".join, sentences)])):
             best = max(product(range(3), repeat=len(words)), key=lambda tags: worth(words, tags))
-            expected = [[2 * a, 2 * b - 1, tagger.labels[tag - 1]] for a, b, tag in runs(best)]
-            assert [*map(_fields, document.spans)] == expected
+            expected = [(2 * a, 2 * b - 1, tagger.labels[tag - 1]) for a, b, tag in runs(best)]
+            assert [*map(place, document.spans)] == expected

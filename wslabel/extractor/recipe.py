@@ -14,6 +14,7 @@ from wslabel.extractor.lessons import Lessons
 from wslabel.extractor.sentences import word_count
 from wslabel.extractor.tuning import find_most_gold, gold_policy, weak_policy, with_joinings
 from wslabel.extractor.union import UnionPolicy
+from wslabel.model.examples import Example
 
 if TYPE_CHECKING:
     from wslabel.model.tagger import Tagger
@@ -30,7 +31,7 @@ def teach(lessons: Lessons) -> tuple["Tagger", UnionPolicy]:
         examples = [sentence.gold_example() for sentence in sentences_in(lessons.gold)]
     else:
         examples = [sentence.weak_example() for sentence in lessons.weak]
-        tagger, missed = _without_gold(lessons)
+        tagger, missed = _without_gold(lessons, examples)
         policy = weak_policy(dict(zip(labels, missed)), lessons.weak)
         shares = (f"{1 / (1 + own):.0%} of {label}" for label, own in zip(labels, missed))
         logger.info(f"At a rough guess, the rules find {', '.join(shares)}")
@@ -40,13 +41,13 @@ def teach(lessons: Lessons) -> tuple["Tagger", UnionPolicy]:
     return tagger, policy
 
 
-def _without_gold(lessons: Lessons) -> tuple["Tagger", list[float]]:
+def _without_gold(lessons: Lessons, examples: list[Example]) -> tuple["Tagger", list[float]]:
     """With the words that the rules miss for each that they find, by label."""
     from wslabel.model.training import Settings
     from wslabel.model.weak import learn_weak_labels
 
     trainer = lessons.trainer(Settings())
-    missed = learn_weak_labels(trainer, [s.weak_example() for s in lessons.weak], lessons.epochs)
+    missed = learn_weak_labels(trainer, examples, lessons.epochs)
     assert missed is not None
     return trainer.tagger, missed.tolist()
 
